@@ -1,0 +1,1 @@
+"""Finds reports of foodborne illness in restaurant reviews."""

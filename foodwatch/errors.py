@@ -1,0 +1,13 @@
+"""Failures that the user can put right."""
+
+
+class FoodwatchError(Exception):
+    """Shown as one line, with no traceback: the message names the cause and what to do."""
+
+
+class FileRefusedError(FoodwatchError):
+    """A whole input file cannot be used as it is."""
+
+
+class IncompleteFileError(FileRefusedError):
+    """An input file ends early, perhaps because it is still being copied."""

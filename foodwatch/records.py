@@ -1,0 +1,131 @@
+"""The plain values that pass between the parts of foodwatch."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+FactKind = Literal["symptom", "food", "onset", "care"]
+
+
+class Span(NamedTuple):
+    """A stretch of a text, in code points: `text[start:end]`."""
+
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class Review:
+    """One row of an input file, in the plain layout. Times are aware and in UTC."""
+
+    source: str
+    review_id: str
+    text: str | None
+    business_id: str | None = None
+    business_name: str | None = None
+    address: str | None = None
+    postal_code: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    posted_at: datetime | None = None
+    rating: float | None = None
+    url: str | None = None
+    reviewer: str | None = None
+    """The reviewer's id or name as the file gives it. Only its keyed hash may be stored."""
+    observed_at: datetime | None = None
+    """The row's update time, else the snapshot's date, where the file gives either."""
+    line: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    """A row that was set aside."""
+
+    line: int
+    reason: str
+    raw: str
+
+
+class SentenceLabel(NamedTuple):
+    start: int
+    end: int
+    is_sick: bool
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledReview:
+    """A review with its right answers. A field that is None was not labelled."""
+
+    text: str
+    is_sick: bool
+    weight: float | None = 1.0
+    """How many reviews of the stream this one stands for. None: for training only."""
+    stratum: str | None = None
+    source: str | None = None
+    review_id: str | None = None
+    business_id: str | None = None
+    rating: float | None = None
+    is_unsure: bool = False
+    sentences: tuple[SentenceLabel, ...] | None = None
+    is_multiple: bool | None = None
+    sought_care: bool | None = None
+    symptoms: frozenset[str] | None = None
+    onset_hours: float | None = None
+    has_onset_label: bool = False
+    """Tells "the text gives no onset" from "nobody looked"."""
+    foods: tuple[str, ...] | None = None
+
+
+class ScoredSentence(NamedTuple):
+    start: int
+    end: int
+    score: float
+    is_sick: bool
+    """Highlighted, should the review be flagged."""
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """A model's reading of one review."""
+
+    score: float
+    is_sick: bool
+    sentences: tuple[ScoredSentence, ...] = ()
+    """Every sentence in order, at least one of them highlighted; empty unless asked for."""
+
+    @property
+    def highlights(self) -> tuple[ScoredSentence, ...]:
+        return tuple(sentence for sentence in self.sentences if sentence.is_sick)
+
+
+class Fact(NamedTuple):
+    """Something an investigator needs, and the words that say it."""
+
+    kind: FactKind
+    value: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """What a flagged review says of the illness. None is unknown."""
+
+    multiple_score: float
+    is_multiple: bool
+    sought_care: bool | None
+    onset_hours: float | None
+    mentions: tuple[Fact, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Metric:
+    """One measured figure. An undefined one is None, and `note` says why."""
+
+    level: str
+    metric: str
+    value: float | None
+    ci_low: float | None
+    ci_high: float | None
+    n: int
+    note: str | None = None
