@@ -1,0 +1,1 @@
+"""Weighted metrics with bootstrap intervals: labels and predictions in, numbers out."""
