@@ -1,0 +1,1 @@
+"""The classifiers, behind one interface. Start at `registry`."""

@@ -1,0 +1,1 @@
+"""Sentences, tokens and lemmas. Knows no model."""

@@ -1,0 +1,92 @@
+"""Batches of texts as integer ids.
+
+The daily models read the same batch one after another. It is split into chunks once; each model
+then looks up only the distinct chunks, and numpy does the rest.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, count, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from foodwatch.text.tokens import CACHED_CHUNKS, words
+
+IntArray = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Sequences:
+    """Rows of unequal length, end to end: row i is `ids[offsets[i]:offsets[i + 1]]`."""
+
+    ids: IntArray
+    offsets: IntArray
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[int]]) -> "Sequences":
+        lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+        return cls(np.fromiter(chain.from_iterable(rows), np.int64), _offsets(lengths))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> IntArray:
+        return np.diff(self.offsets)
+
+    @property
+    def rows(self) -> IntArray:
+        """For each id, the row that it is in."""
+        return np.repeat(np.arange(len(self)), self.lengths)
+
+    def take(self, rows: IntArray) -> "Sequences":
+        lengths = self.lengths[rows]
+        offsets = _offsets(lengths)
+        shifts = np.repeat(self.offsets[rows] - offsets[:-1], lengths)
+        return Sequences(self.ids[np.arange(offsets[-1]) + shifts], offsets)
+
+    def spaced(self, gap: int) -> "Sequences":
+        """The same rows, each followed by `gap` zeros, so that no window sees two of them."""
+        offsets = _offsets(self.lengths + gap)
+        ids = np.zeros(offsets[-1], np.int64)
+        ids[np.arange(len(self.ids)) + gap * self.rows] = self.ids
+        return Sequences(ids, offsets)
+
+    def split(self) -> list[IntArray]:
+        return [self.ids[start:end] for start, end in pairwise(self.offsets)]
+
+
+class WordEncoder:
+    """Turns texts into ids, given the ids of one word."""
+
+    def __init__(self, ids_of_word: Callable[[str], Sequence[int]]) -> None:
+        @lru_cache(maxsize=CACHED_CHUNKS)
+        def ids_of_chunk(chunk: str) -> tuple[int, ...]:
+            return tuple(chain.from_iterable(map(ids_of_word, _words_of_chunk(chunk))))
+
+        self._ids_of_chunk = ids_of_chunk
+
+    def encode(self, texts: Sequence[str]) -> Sequences:
+        distinct_chunks, chunked = _chunk(tuple(texts))
+        by_chunk = Sequences.of(list(map(self._ids_of_chunk, distinct_chunks))).take(chunked.ids)
+        return Sequences(by_chunk.ids, by_chunk.offsets[chunked.offsets])
+
+
+@lru_cache(maxsize=CACHED_CHUNKS)
+def _words_of_chunk(chunk: str) -> tuple[str, ...]:
+    return tuple(words(chunk))
+
+
+# Two, because between its readings of a batch a model reads the flagged reviews' sentences.
+@lru_cache(maxsize=2)
+def _chunk(texts: tuple[str, ...]) -> tuple[list[str], Sequences]:
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    rows = [list(map(numbers.__getitem__, text.lower().split())) for text in texts]
+    return list(numbers), Sequences.of(rows)
+
+
+def _offsets(lengths: IntArray) -> IntArray:
+    return np.concatenate(([0], np.cumsum(lengths)))
