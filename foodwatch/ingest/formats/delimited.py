@@ -1,0 +1,142 @@
+"""CSV and its relatives. A stray quote costs one row at most."""
+
+import csv
+import io
+import re
+from collections import deque
+from collections.abc import Iterator
+from typing import Self
+
+from foodwatch.ingest.containers import Part
+from foodwatch.ingest.formats import encoding
+from foodwatch.ingest.formats.grid import Cells, Vocabulary, find_header, name_cells
+from foodwatch.ingest.formats.table import Row, Table
+from foodwatch.ingest.limits import MAX_COLUMNS, MAX_RAW_CHARS, MAX_ROW_BYTES, ROW_TOO_LARGE
+from foodwatch.ingest.rejections import reject
+from foodwatch.records import Rejection
+
+_DELIMITERS = ",;\t|"
+# An unclosed quote would otherwise swallow the rest of the file into memory.
+_MAX_LINES_PER_ROW = 20_000
+
+
+def table(part: Part, codec: str, sample: str, vocabulary: Vocabulary) -> Table:
+    # The limit is the whole process's, so it is only ever raised.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
+    headers = {
+        delimiter: header
+        for delimiter in _DELIMITERS
+        if (header := find_header(_sample_rows(sample, delimiter), vocabulary))
+    }
+    if not headers or not sample.strip(_DELIMITERS + " \r\n"):
+        return Table("csv", part.name, lambda: iter(()))
+    delimiter = max(headers, key=lambda d: (headers[d].likeness, len(headers[d].names)))
+    header = headers[delimiter]
+
+    def rows() -> Iterator[Row | Rejection]:
+        with encoding.open_text(part, codec) as stream:
+            lines = _Lines(encoding.bounded_lines(stream))
+            for _ in range(header.line - 1):
+                next(lines, None)
+            yield from name_cells(_parse(lines, delimiter, len(header.names)), header)
+
+    return Table("tsv" if delimiter == "\t" else "csv", part.name, rows, header.names)
+
+
+class _RowTooLargeError(Exception):
+    pass
+
+
+class _Lines:
+    """Feeds csv.reader, and keeps the lines of the current row so that they can be read again."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = lines
+        self._put_back: deque[str] = deque()
+        self._size = 0
+        self.row: list[str] = []
+        self.first_number = 1
+        self.is_at_end = False
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> str:
+        line = self._put_back.popleft() if self._put_back else next(self._lines, "")
+        if not line:
+            self.is_at_end = True
+            raise StopIteration
+        self.row.append(line)
+        self._size += len(line)
+        if self._size >= MAX_ROW_BYTES or len(self.row) > _MAX_LINES_PER_ROW:
+            raise _RowTooLargeError
+        return line
+
+    def start_row(self) -> None:
+        self.first_number += len(self.row)
+        self.row = []
+        self._size = 0
+
+    def keep_first_line(self) -> None:
+        self._put_back.extendleft(reversed(self.row[1:]))
+        del self.row[1:]
+        self.is_at_end = False
+
+
+def _sample_rows(sample: str, delimiter: str) -> Iterator[Cells]:
+    for row in _parse(_Lines(io.StringIO(sample, newline="")), delimiter, width=None):
+        if not isinstance(row, Rejection):
+            yield row[0], row[1][: MAX_COLUMNS + 1]
+
+
+def _parse(lines: _Lines, delimiter: str, width: int | None) -> Iterator[Cells | Rejection]:
+    """`width` is the header's, once that is known."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        lines.start_row()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except _RowTooLargeError:
+            reason = ROW_TOO_LARGE if len(lines.row) == 1 else "a quote is never closed"
+            lines.keep_first_line()
+            yield reject(lines.first_number, reason, lines.row[0])
+        except csv.Error:
+            yield _recover(lines, delimiter, width)
+        else:
+            if width == 1 and len(cells) > 1 and any(cells[1:]):
+                cells = ["".join(lines.row)]  # In a single column, a comma is only a comma.
+            yield lines.first_number, cells
+
+
+def _recover(lines: _Lines, delimiter: str, width: int | None) -> Cells | Rejection:
+    """Make what sense can be made of a row whose quotes break the rules."""
+    # If whole rows follow the first line, its quote was a stray one that swallowed them.
+    if width is None or (
+        any(len(_split_leniently(line, delimiter)) == width for line in lines.row[1:3])
+        and (width > 2 or not lines.is_at_end or len(lines.row) > 3)
+    ):
+        lines.keep_first_line()
+    raw = "".join(lines.row)
+    if lines.is_at_end:
+        reason = "the file ends inside a quoted cell, so the row is cut off"
+        return reject(lines.first_number, reason, raw)
+    cells = _split_leniently(raw, delimiter)
+    if width is None or len(cells) == width:
+        return lines.first_number, cells
+    return reject(lines.first_number, "a quote is out of place, so the cells are unclear", raw)
+
+
+def _split_leniently(row: str, delimiter: str) -> list[str]:
+    """Split a row in which a quote closes a cell only just before a delimiter."""
+    if len(row) > 10 * MAX_RAW_CHARS:
+        return []
+    mark = re.escape(delimiter)
+    cell = re.compile(rf' *"(.*?)(?<!\\)" *(?={mark}|\Z)|([^{mark}]*)', re.DOTALL)
+    row, position, cells = row.rstrip("\r\n"), 0, list[str]()
+    while position <= len(row) and (match := cell.match(row, position)):
+        quoted, bare = match.groups()
+        cells.append(bare if quoted is None else re.sub(r'["\\]"', '"', quoted))
+        position = match.end() + 1
+    return cells

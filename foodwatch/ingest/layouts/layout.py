@@ -1,0 +1,81 @@
+"""What a layout has to say about its files."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from typing import ClassVar
+
+from foodwatch.ingest.columns import Aliases, Record, flatten, match_columns, normalise
+from foodwatch.ingest.formats.table import Row, Table
+from foodwatch.ingest.options import DateOrder
+from foodwatch.ingest.rejections import reject
+from foodwatch.records import Rejection
+
+Matched = Mapping[str, Sequence[str]]
+"""Field -> the table's columns that hold it, best first."""
+
+
+class Layout:
+    """One vendor's way of laying out reviews. An instance serves one table."""
+
+    name: ClassVar[str]
+    site: ClassVar[str | None] = None
+    signatures: ClassVar[Sequence[Set[str]]] = ()
+    """A table has this layout if it has every column of one of these sets."""
+    aliases: ClassVar[Aliases]
+    """Where a record lists a business's reviews, its own keys have the prefix `business.`."""
+    review_list: ClassVar[str] = "reviews"
+    """The key under which a record may list a business's reviews."""
+    date_order: ClassVar[DateOrder | None] = None
+    """The order of day and month, where neither the user nor any row settles it."""
+    prefers_snapshot_date: ClassVar[bool] = False
+
+    def __init__(self, related_tables: Callable[[], Iterable[Table]]) -> None:
+        self.related_tables = related_tables
+        """The tables in the same archive, then those in the same folder."""
+
+    @classmethod
+    def recognises(cls, keys: Set[str]) -> bool:
+        return any(has_columns(keys, signature) for signature in cls.signatures)
+
+    def match(self, columns: Sequence[str], column_map: Mapping[str, str]) -> dict[str, list[str]]:
+        return match_columns(columns, self.aliases, column_map)
+
+    def check(self, columns: Sequence[str], matched: Matched) -> None:
+        """Refuse a table whose columns are ambiguous."""
+
+    def remarks(self, columns: Sequence[str], matched: Matched) -> Iterable[str]:
+        """What the user should know of how the table is read."""
+        return ()
+
+    def records(self, rows: Iterator[Row | Rejection]) -> Iterator[Row | Rejection]:
+        """One record for each review."""
+        for row in rows:
+            if isinstance(row, Rejection) or not self.is_business(row[1]):
+                yield row
+            else:
+                yield from self._listed_reviews(*row)
+
+    def is_business(self, record: Record) -> bool:
+        return self.review_list in record
+
+    def business(self, record: Record) -> Record:
+        """What each of a business's reviews inherits."""
+        return dict(flatten(record, "business."))
+
+    def _listed_reviews(self, line: int, record: Record) -> Iterator[Row | Rejection]:
+        key = self.review_list
+        reviews = record.pop(key, None)
+        if reviews is None:
+            return
+        if not isinstance(reviews, list):
+            yield reject(line, f"{key} is not a list", record | {key: reviews})
+            return
+        business = self.business(record)
+        for review in reviews:
+            if isinstance(review, dict):
+                yield line, review | business
+            else:
+                yield reject(line, f"an entry of {key} is not a JSON object", review)
+
+
+def has_columns(keys: Set[str], names: Iterable[str]) -> bool:
+    return all(normalise(name) in keys for name in names)
