@@ -97,6 +97,10 @@ class Prediction:
     def highlights(self) -> tuple[ScoredSentence, ...]:
         return tuple(sentence for sentence in self.sentences if sentence.is_sick)
 
+    @property
+    def highlight_spans(self) -> list[Span]:
+        return [Span(sentence.start, sentence.end) for sentence in self.highlights]
+
 
 class Fact(NamedTuple):
     """Something an investigator needs, and the words that say it."""

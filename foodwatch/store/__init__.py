@@ -1,0 +1,1 @@
+"""The database: schema, migrations, views and every query."""

@@ -1,0 +1,41 @@
+"""Building blocks of the tables."""
+
+from typing import Any
+
+from sqlalchemy import Column, ForeignKey, ForeignKeyConstraint, MetaData, Table
+from sqlalchemy.schema import SchemaItem
+
+from foodwatch.store.columns import COLUMNS
+
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_N_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+
+def key(*names: str) -> list[Column[Any]]:
+    return [Column(name, COLUMNS[name].type, primary_key=True) for name in names]
+
+
+def required(*names: str) -> list[Column[Any]]:
+    return [Column(name, COLUMNS[name].type, nullable=False) for name in names]
+
+
+def optional(*names: str) -> list[Column[Any]]:
+    return [Column(name, COLUMNS[name].type) for name in names]
+
+
+def version_reference(name: str = "model_version", **options: Any) -> Column[str]:
+    options.setdefault("nullable", False)
+    target = ForeignKey("core_model_versions.model_version")
+    return Column(name, COLUMNS[name].type, target, **options)
+
+
+def part_of(parent: Table) -> SchemaItem:
+    """Ties rows to their parent's key, so that a purge takes them along."""
+    columns = list(parent.primary_key)
+    return ForeignKeyConstraint([column.name for column in columns], columns, ondelete="CASCADE")

@@ -1,0 +1,53 @@
+"""What the database as a whole remembers: its hash key, its as-of day and its calendar."""
+
+from datetime import date, timedelta
+from hashlib import blake2b
+
+from epiweeks import Week
+from sqlalchemy import Connection, func, select, update
+
+from foodwatch.store.schema.reviews import calendar, reviews, state
+from foodwatch.store.statements import upsert_rows
+
+# No review site is older, so an earlier date is a mistake that should not fill the calendar.
+_EARLIEST_DAY = date(2000, 1, 1)
+
+
+class Pseudonyms:
+    """Keyed hashes: enough to tell reviewers apart and to know a purged review again."""
+
+    def __init__(self, connection: Connection) -> None:
+        self._key: bytes = connection.execute(select(state.c.hash_key)).scalar_one()
+
+    def reviewer(self, source: str, reviewer: str) -> str:
+        return self._digest(b"reviewer", source, reviewer)
+
+    def review(self, source: str, review_id: str) -> str:
+        return self._digest(b"review", source, review_id)
+
+    def _digest(self, kind: bytes, source: str, name: str) -> str:
+        message = f"{source}\0{name}".encode()
+        return blake2b(message, key=self._key, person=kind, digest_size=12).hexdigest()
+
+
+def as_of_day(connection: Connection) -> date | None:
+    """The last run's as-of day; None before the first run."""
+    return connection.scalar(select(state.c.as_of_day))
+
+
+def set_as_of_day(connection: Connection, day: date) -> None:
+    connection.execute(update(state).values(as_of_day=day))
+
+
+def extend_calendar(connection: Connection, last_day: date) -> None:
+    first_posted_at = connection.scalar(select(func.min(reviews.c.posted_at)))
+    first_day = min(first_posted_at.date(), last_day) if first_posted_at else last_day
+    first_day = max(first_day, _EARLIEST_DAY)
+    known = set(connection.scalars(select(calendar.c.day)))
+    days = (first_day + timedelta(days=n) for n in range((last_day - first_day).days + 1))
+    weeks = {day: Week.fromdate(day) for day in days if day not in known}
+    rows = [
+        {"day": day, "week_start": week.startdate(), "mmwr_year": week.year, "mmwr_week": week.week}
+        for day, week in weeks.items()
+    ]
+    upsert_rows(connection, calendar, rows)

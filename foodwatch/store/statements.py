@@ -1,0 +1,51 @@
+"""Statements that every part of the store needs."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from sqlalchemy import ColumnElement, Connection, FromClause, Table, and_, insert
+from sqlalchemy.dialects import postgresql, sqlite
+
+T = TypeVar("T")
+Values = Mapping[str, Any]
+
+# Well under the bound parameters that either database allows in one statement.
+IN_LIST_SIZE = 5000
+
+
+def chunks(items: Iterable[T], size: int = IN_LIST_SIZE) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while chunk := list(islice(iterator, size)):
+        yield chunk
+
+
+def same_text(left: FromClause, right: FromClause) -> ColumnElement[bool]:
+    """Joins two tables on a review's text version. With `reviews`, that is the current one."""
+    return and_(
+        left.c.review_key == right.c.review_key, left.c.text_version == right.c.text_version
+    )
+
+
+def insert_rows(connection: Connection, table: Table, rows: Sequence[Values]) -> None:
+    if rows:
+        connection.execute(insert(table), rows)
+
+
+def insert_row(connection: Connection, table: Table, **values: Any) -> int:
+    """Returns the number that the database gave the row."""
+    statement = insert(table).values(**values).returning(*table.primary_key)
+    return int(connection.execute(statement).scalar_one())
+
+
+def upsert_rows(connection: Connection, table: Table, rows: Sequence[Values]) -> None:
+    """Inserts the rows. Where a key exists, sets the columns that the rows name."""
+    if not rows:
+        return
+    statement = (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+    changes = {name: statement.excluded[name] for name in rows[0] if name not in table.primary_key}
+    if changes:
+        statement = statement.on_conflict_do_update(index_elements=table.primary_key, set_=changes)
+    else:
+        statement = statement.on_conflict_do_nothing()
+    connection.execute(statement, rows)
