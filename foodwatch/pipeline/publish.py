@@ -1,0 +1,31 @@
+"""The third step: show new flags, queue the recent ones, find clusters and send alerts."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from foodwatch import clock
+from foodwatch.pipeline import alerts, triage
+from foodwatch.pipeline.workspace import Workspace
+from foodwatch.store import flags, queue, state
+from foodwatch.store.database import Lock
+
+
+@dataclass(frozen=True)
+class Publication:
+    flagged: int
+    queued: int
+    alerts_sent: int
+
+
+def publish(workspace: Workspace, as_of: datetime) -> Publication:
+    settings, day = workspace.settings, as_of.date()
+    window_start = clock.start_of(day, -settings.queue_window_days)
+    day_end = clock.start_of(day, plus_days=1)
+    with workspace.database.write(Lock.TRIAGE) as connection:
+        state.set_as_of_day(connection, day)
+        state.extend_calendar(connection, day)
+        flagged = flags.publish(connection, as_of, posted_before=day_end)
+        queued = queue.admit(connection, window_start, day_end, as_of)
+        triage.refresh(connection, settings, as_of)
+        alerts.compose(connection, settings, window_start)
+    return Publication(flagged, queued, alerts.deliver(workspace))

@@ -1,0 +1,1 @@
+"""What investigators need from a flag: facts, priority, clusters and audit samples."""
