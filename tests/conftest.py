@@ -1,0 +1,75 @@
+"""Fixtures for every test: databases of both kinds, and a department that uses one."""
+
+import os
+import shutil
+import uuid
+
+import pytest
+
+from foodwatch.pipeline.versions import register_starters
+from foodwatch.pipeline.workspace import open_workspace
+from foodwatch.settings import load_settings
+from tests.support.department import Department
+from tests.support.postgres import running_postgres
+
+
+@pytest.fixture(autouse=True)
+def isolated(monkeypatch, tmp_path):
+    """No test sees the developer's own settings, or writes into the checkout."""
+    for name in os.environ:
+        if name.startswith("FOODWATCH_"):
+            monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+
+
+def _with_starters(location):
+    with open_workspace(load_settings(db=location)) as workspace:
+        register_starters(workspace)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with running_postgres() as server:
+        server.execute("CREATE DATABASE prepared")
+        _with_starters(server.url("prepared"))
+        yield server
+
+
+@pytest.fixture(scope="session")
+def prepared_sqlite(tmp_path_factory):
+    path = tmp_path_factory.mktemp("prepared") / "foodwatch.db"
+    _with_starters(str(path))
+    return path
+
+
+@pytest.fixture
+def sqlite_db(prepared_sqlite, tmp_path):
+    path = tmp_path / "department.db"
+    shutil.copy(prepared_sqlite, path)
+    yield str(path)
+    path.unlink(missing_ok=True)  # it holds the starter weights, and pytest keeps its folders
+
+
+@pytest.fixture
+def postgres_db(postgres):
+    name = f"test_{uuid.uuid4().hex}"
+    postgres.execute(f"CREATE DATABASE {name} TEMPLATE prepared STRATEGY FILE_COPY")
+    yield postgres.url(name)
+    postgres.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def db(request):
+    """The location of a database of each kind, empty but for the starter models."""
+    return request.getfixturevalue(f"{request.param}_db")
+
+
+@pytest.fixture
+def department(db, tmp_path):
+    return Department(db, tmp_path)
+
+
+@pytest.fixture
+def sqlite_department(sqlite_db, tmp_path):
+    """For what cannot differ between the databases."""
+    return Department(sqlite_db, tmp_path)
