@@ -63,6 +63,9 @@ class Settings(BaseSettings):
         14, ge=1, description="Reports at one business this close together form a cluster."
     )
     cluster_min_reviewers: int = Field(2, ge=2, description="Reviewers needed for a cluster.")
+    audit_size: int = Field(
+        50, ge=0, le=5000, description="Unflagged reviews drawn each week for the audit; 0: none."
+    )
     alert_urls: Annotated[list[SecretStr], NoDecode] = Field(
         [], description="Apprise URLs, such as `mailtos://` or `jsons://`, that receive alerts."
     )
