@@ -65,7 +65,9 @@ class Ranking:
 
 
 def ratio(part: Floats, whole: Floats) -> Floats:
-    return np.divide(part, whole, out=np.full(np.shape(part), np.nan), where=whole > 0)
+    result = np.full(np.shape(part), np.nan)
+    np.divide(part, whole, out=result, where=whole > 0)
+    return result
 
 
 def defined(value: float) -> float | None:

@@ -90,7 +90,7 @@ class Sample:
             return 0
         unread = max(0.0, float(self.weights[cell].sum()) - len(cell))
         # The exact binomial bound for none in n: about 3 / n.
-        return math.ceil(unread * (1 - RISK ** (1 / len(cell))))
+        return math.ceil(unread * (1 - math.pow(RISK, 1 / len(cell))))
 
     def _name(self, cell: Indices) -> str:
         stratum = self.reviews[cell[0]].stratum

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from foodwatch.models.interface import Classifier
-
 from foodwatch.evaluation.report import measure
 from foodwatch.evaluation.sample import Sample
-from foodwatch.records import LabelledReview, Metric, Prediction, Span
+from foodwatch.models.interface import Classifier
+from foodwatch.records import LabelledReview, Metric, Prediction
 from foodwatch.triage.facts import extract_facts
 
 
@@ -22,10 +21,7 @@ def measure_classifier(
     sample = Sample(reviews)
     predictions = _predict(classifier, reviews)
     facts = {
-        row: extract_facts(
-            reviews[row].text,
-            [Span(sentence.start, sentence.end) for sentence in predictions[row].highlights],
-        )
+        row: extract_facts(reviews[row].text, predictions[row].highlight_spans)
         for row in sample.rows
         if reviews[row].is_sick and predictions[row].is_sick
     }
