@@ -101,6 +101,9 @@ class Prediction:
     def highlight_spans(self) -> list[Span]:
         return [Span(sentence.start, sentence.end) for sentence in self.highlights]
 
+    def sick_text(self, text: str) -> str:
+        return " ".join(text[start:end] for start, end in self.highlight_spans)
+
 
 class Fact(NamedTuple):
     """Something an investigator needs, and the words that say it."""

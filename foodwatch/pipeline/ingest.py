@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 
 from foodwatch import clock
 from foodwatch.errors import FileRefusedError, FoodwatchError, IncompleteFileError
-from foodwatch.ingest.files import InputFile, find_files, shown_location
+from foodwatch.ingest.files import InputFile, find_files
+from foodwatch.ingest.files import _without_secrets as shown_location
 from foodwatch.ingest.options import ReadOptions
 from foodwatch.ingest.reader import open_reviews
 from foodwatch.pipeline import arrivals
@@ -27,12 +28,26 @@ logger = logging.getLogger(__name__)
 _PROGRESS_ROWS = 100_000
 
 
+class NoSourcesError(FoodwatchError):
+    def __init__(self) -> None:
+        super().__init__("No reviews to load: name a file or folder, or set FOODWATCH_SOURCES.")
+
+
 @dataclass(frozen=True)
 class FileOutcome:
     path: str
     status: Status
     counts: RowCounts = field(default_factory=RowCounts)
     error: str | None = None
+
+    def __str__(self) -> str:
+        if self.status is Status.DUPLICATE:
+            return f"{self.path}: already read under another name."
+        counts = self.counts
+        return self.error or (
+            f"{self.path}: {counts.read:,} rows; {counts.new:,} new, {counts.changed:,} changed, "
+            f"{counts.unchanged:,} unchanged, {counts.rejected:,} rejected."
+        )
 
 
 def read_options(source: Source) -> ReadOptions:
@@ -42,9 +57,7 @@ def read_options(source: Source) -> ReadOptions:
 def ingest(workspace: Workspace, sources: Sequence[Source], as_of: datetime) -> list[FileOutcome]:
     """Each file is stored whole or not at all, and one that fails does not stop the others."""
     if not any(source.location for source in sources):
-        raise FoodwatchError(
-            "No reviews to load. Name a file, folder or URL, or set FOODWATCH_SOURCES."
-        )
+        raise NoSourcesError
     outcomes = [
         outcome
         for source in sources
@@ -70,6 +83,9 @@ def _ingest_location(
     try:
         found = find_files(location)
     except FoodwatchError as error:
+        if all(source.location != location for source in workspace.settings.sources):
+            # A path mistyped on the command line says nothing about a feed's health.
+            return [FileOutcome(shown, Status.UNREACHABLE, error=str(error))]
         identity = FileIdentity(shown, options_text)
         return [_fail(workspace, identity, Status.UNREACHABLE, error, options, as_of)]
     if not found:

@@ -1,10 +1,10 @@
-"""The third step: show new flags, queue the recent ones, find clusters and send alerts."""
+"""The third step: show new flags, queue the recent ones, find clusters, audit, and alert."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
 from foodwatch import clock
-from foodwatch.pipeline import alerts, triage
+from foodwatch.pipeline import alerts, audit, triage
 from foodwatch.pipeline.workspace import Workspace
 from foodwatch.store import flags, queue, state
 from foodwatch.store.database import Lock
@@ -15,6 +15,14 @@ class Publication:
     flagged: int
     queued: int
     alerts_sent: int
+    drawn: int
+
+    def __str__(self) -> str:
+        drew = f" Drew {self.drawn:,} reviews for this week's audit." if self.drawn else ""
+        return (
+            f"Published {self.flagged:,} flags, queued {self.queued:,} recent ones "
+            f"and sent {self.alerts_sent:,} alerts.{drew}"
+        )
 
 
 def publish(workspace: Workspace, as_of: datetime) -> Publication:
@@ -28,4 +36,5 @@ def publish(workspace: Workspace, as_of: datetime) -> Publication:
         queued = queue.admit(connection, window_start, day_end, as_of)
         triage.refresh(connection, settings, as_of)
         alerts.compose(connection, settings, window_start)
-    return Publication(flagged, queued, alerts.deliver(workspace))
+        drawn = audit.refresh(connection, settings.audit_size, window_start, day_end, as_of)
+    return Publication(flagged, queued, alerts.deliver(workspace), drawn)

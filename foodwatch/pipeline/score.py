@@ -56,6 +56,10 @@ class Tally:
         self.flagged += other.flagged
         self.set_aside += other.set_aside
 
+    def __str__(self) -> str:
+        trouble = f" {self.set_aside:,} made a model fail and are set aside." * bool(self.set_aside)
+        return f"Scored {self.scored:,} reviews; the champion flagged {self.flagged:,}.{trouble}"
+
 
 @dataclass(frozen=True)
 class _Reading:

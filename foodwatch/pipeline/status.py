@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Row
 
+from foodwatch.errors import FoodwatchError
 from foodwatch.pipeline.workspace import Workspace
 from foodwatch.store import files, tables
 
@@ -46,6 +47,11 @@ def check_health(workspace: Workspace, as_of: datetime) -> Health:
         remarks.append(f"{unsent:,} alerts have not been delivered; see the view alerts.")
     sources = [{**row._asdict(), "is_late": _is_late(row, as_of)} for row in rows]
     return Health(sources, problems, remarks)
+
+
+def require_health(workspace: Workspace, as_of: datetime) -> None:
+    if problems := check_health(workspace, as_of).problems:
+        raise FoodwatchError(" ".join(problems))
 
 
 def _is_late(source: Row[Any], as_of: datetime) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from foodwatch.settings import Settings
+from foodwatch.settings import Settings, load_settings
 from foodwatch.store.database import Database
 from foodwatch.store.migrations import open_database
 
@@ -16,7 +16,8 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace(settings: Settings, *, create: bool = True) -> Iterator[Workspace]:
+def open_workspace(settings: Settings | None = None, *, create: bool = True) -> Iterator[Workspace]:
     """Steps that only report pass `create=False`: a mistyped path must not look like no news."""
+    settings = settings or load_settings()
     with open_database(settings.db, create=create) as database:
         yield Workspace(database, settings)

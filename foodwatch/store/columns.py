@@ -156,7 +156,7 @@ COLUMNS: dict[str, Definition] = {
     ),
     **_of(
         UtcTime(),
-        active_at="When the review was posted, edited or, if undated, first seen; NULL for history.",
+        active_at="When the review was posted, edited or, if undated and no history, first seen.",
         as_of="The run's as-of time.",
         closed_at="When the entry left the queue.",
         created_at="When it was made.",

@@ -29,13 +29,12 @@ def put(connection: Connection, model_version: str, new_flags: Sequence[Flag]) -
     for flag in new_flags:
         review, sentences = flag.review, flag.prediction.sentences
         key = {"review_key": review.review_key, "text_version": review.text_version}
-        sick_text = " ".join(review.text[s.start : s.end] for s in flag.prediction.highlights)
         flag_rows.append(
             {
                 **key,
                 "model_version": model_version,
                 "score": flag.prediction.score,
-                "sick_text": sick_text,
+                "sick_text": flag.prediction.sick_text(review.text),
                 "multiple_score": flag.facts.multiple_score,
                 "is_multiple": flag.facts.is_multiple,
                 "sought_care": flag.facts.sought_care,

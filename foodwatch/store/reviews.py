@@ -83,14 +83,14 @@ def add_new(connection: Connection, rows: Sequence[tuple[Values, Values]]) -> No
     insert_rows(connection, reviews, [review for review, _ in rows])
     # Only the holder of the ingest lock adds reviews, so the higher keys are all these.
     added = select(reviews.c.review_id, reviews.c.review_key).where(reviews.c.review_key > last_key)
-    keys = {review_id: key for review_id, key in connection.execute(added).all()}
+    keys = dict(connection.execute(added).all())
     first_texts = [{**text, "review_key": keys[review["review_id"]]} for review, text in rows]
     insert_rows(connection, texts, first_texts)
 
 
 def text_versions(connection: Connection, review_key: int) -> dict[str | None, int]:
     query = select(texts.c.text, texts.c.text_version).filter_by(review_key=review_key)
-    return {text: version for text, version in connection.execute(query)}
+    return dict(connection.execute(query).all())
 
 
 def put_text(connection: Connection, review_key: int, text: Values) -> None:

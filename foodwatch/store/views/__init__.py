@@ -46,6 +46,10 @@ def create_all(connection: Connection) -> None:
     for name, definition in definitions().items():
         query = definition.query.format(utc_now=_UTC_NOW[dialect])
         connection.execute(text(f"{create} {name} AS {query}"))
+        if dialect == "postgresql":
+            # Dashboard tools show it, and the read-only role knows our views by it.
+            comment = f"foodwatch: {definition.description}".replace("'", "''")
+            connection.execute(text(f"COMMENT ON VIEW {name} IS '{comment}'"))
 
 
 def view(connection: Connection, name: str) -> TableClause:

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/pip install --quiet --constraint constraints.txt
+
+.PHONY: demo test lint stack-test dictionary
+
+demo: .venv/product
+	$(BIN)/foodwatch demo
+	@echo "To have the foodwatch command on your path: source $(BIN)/activate"
+
+# One thread each, or the two test processes fight over the cores.
+test: .venv/development
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist worksteal
+
+lint: .venv/development
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+stack-test: .venv/development
+	$(BIN)/pytest tests/dags/test_celery_stack.py
+
+dictionary: .venv/product
+	$(BIN)/python -m foodwatch.store.dictionary > docs/data-dictionary.md
+
+# Torch goes first and alone, so that no other package's range can pull in a different build.
+.venv/torch: constraints.txt
+	@echo "Installing into .venv; the first time, this takes a few minutes."
+	$(PYTHON) -m venv .venv
+	$(PIP) torch
+	touch $@
+
+.venv/product: .venv/torch pyproject.toml
+	$(PIP) --editable '.[postgres,train,web]'
+	touch $@
+
+.venv/development: .venv/torch pyproject.toml
+	$(PIP) --editable '.[dev]'
+	touch $@ .venv/product

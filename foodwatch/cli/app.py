@@ -1,0 +1,79 @@
+"""The `foodwatch` command."""
+
+import io
+import logging
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from foodwatch.cli import daily, evaluate, explain, models, records, train, triage
+from foodwatch.cli.output import report_error, safe_line
+from foodwatch.errors import FoodwatchError
+
+app = typer.Typer(
+    help="Finds reports of foodborne illness in restaurant reviews. Start with `foodwatch demo`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (
+    daily.demo,
+    daily.run,
+    daily.ingest,
+    daily.score,
+    daily.publish,
+    daily.status,
+    triage.queue,
+    explain.explain,
+    records.export,
+    records.migrate,
+    train.train,
+    evaluate.evaluate,
+):
+    app.command()(command)
+# Review ids may start with a dash, which must not be taken for an option.
+for command in (triage.verdict, records.purge):
+    app.command(context_settings={"ignore_unknown_options": True})(command)
+app.add_typer(models.models_app, name="models")
+
+
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"foodwatch {version('foodwatch')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+class _ProgressFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
+        return prefix + safe_line(record.getMessage())
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # an emoji on a legacy console
+    progress = logging.StreamHandler(sys.stderr)
+    progress.setFormatter(_ProgressFormatter())
+    logger = logging.getLogger("foodwatch")
+    logger.setLevel(logging.INFO)
+    logger.addHandler(progress)
+    try:
+        app(args=arguments, prog_name="foodwatch")
+    except (FoodwatchError, OSError) as error:
+        report_error(str(error))
+        sys.exit(1)
+    finally:
+        logger.removeHandler(progress)

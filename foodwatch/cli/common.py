@@ -1,0 +1,103 @@
+"""Options and set-up that several commands share."""
+
+import getpass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from foodwatch import clock
+from foodwatch.cli.output import Format
+
+if TYPE_CHECKING:
+    from foodwatch.pipeline.workspace import Workspace
+    from foodwatch.records import LabelledReview
+
+
+class DateOrder(StrEnum):
+    MDY = "mdy"
+    DMY = "dmy"
+
+
+def _parse_as_of(text: str) -> datetime:
+    try:
+        moment = clock.parse(text)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a date such as 2026-10-05.") from None
+    if not 2000 <= moment.year <= clock.now().year + 10:
+        raise typer.BadParameter(f"the year of {text!r} looks mistyped.")
+    return moment
+
+
+Db = Annotated[
+    str | None,
+    typer.Option(
+        "--db",
+        metavar="URL",
+        help="A SQLAlchemy URL or a SQLite path. Default: FOODWATCH_DB, else ./foodwatch.db.",
+    ),
+]
+OutputFormat = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+AsOf = Annotated[
+    datetime | None,
+    typer.Option(parser=_parse_as_of, metavar="DATE", help="Act as if it were this day (UTC)."),
+]
+ColumnMap = Annotated[
+    list[str] | None,
+    typer.Option("--map", metavar="FIELD=COLUMN", help="Which column holds a field. Repeatable."),
+]
+StratumSizes = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--stratum",
+        metavar="NAME=SIZE",
+        help="A stratum's size in the whole stream, for files without weights. Repeatable.",
+    ),
+]
+Models = Annotated[
+    list[str] | None,
+    typer.Option("--model", metavar="NAME", help="NAME, NAME@VERSION or `champion`. Repeatable."),
+]
+Seed = Annotated[int, typer.Option(min=0, max=2**31, help="The same seed gives the same result.")]
+
+
+@contextmanager
+def workspace_at(db: str | None, *, create: bool = True, **flags: Any) -> Iterator["Workspace"]:
+    from foodwatch.pipeline.workspace import open_workspace
+    from foodwatch.settings import load_settings
+
+    with open_workspace(load_settings(db=db, **flags), create=create) as workspace:
+        yield workspace
+
+
+def pairs(values: Sequence[str] | None, option: str) -> dict[str, str]:
+    parsed = {}
+    for value in values or ():
+        name, _, rest = value.partition("=")
+        if not (name.strip() and rest.strip()):
+            raise typer.BadParameter(f"{value!r} needs a name, =, and a value.", param_hint=option)
+        parsed[name.strip()] = rest.strip()
+    return parsed
+
+
+def labelled_reviews(
+    files: Sequence[str], column_map: Sequence[str] | None, strata: Sequence[str] | None
+) -> "list[LabelledReview]":
+    from foodwatch.ingest.labelled import read_labelled
+    from foodwatch.ingest.options import ReadOptions
+
+    try:
+        sizes = {name: int(size) for name, size in pairs(strata, "--stratum").items()}
+    except ValueError:
+        raise typer.BadParameter("a size is a whole number.", param_hint="--stratum") from None
+    return read_labelled(files, ReadOptions(column_map=pairs(column_map, "--map")), sizes or None)
+
+
+def current_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"

@@ -1,0 +1,74 @@
+"""One text, as each model reads it."""
+
+import logging
+import sys
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from foodwatch.cli.common import Db, Models, OutputFormat
+from foodwatch.cli.output import Format, console, highlighted, print_rows, readable
+
+if TYPE_CHECKING:
+    from foodwatch.pipeline.explain import Explanation, Opinion
+
+logger = logging.getLogger(__name__)
+
+_SCORE_COLUMNS = ("model", "model_version", "score", "threshold", "is_sick")
+_FACT_COLUMNS = ("multiple_score", "is_multiple", "sought_care", "onset_hours")
+
+
+def explain(
+    text: Annotated[str, typer.Argument(help="A review, or - to read it from standard input.")],
+    models: Models = None,
+    output: OutputFormat = Format.TABLE,
+    db: Db = None,
+) -> None:
+    """Show each model's score for a text, its Sick sentences and its facts."""
+    from foodwatch.pipeline.explain import explain as explain_step
+    from foodwatch.settings import load_settings
+
+    if text == "-":
+        text = sys.stdin.buffer.read().decode("utf-8-sig", errors="replace")
+    explanation = explain_step(load_settings(db=db), text, models or ())
+    if explanation.language not in (None, "en"):
+        logger.warning("The models read English only, and this looks like %r", explanation.language)
+    rows = [_row(explanation.text, opinion) for opinion in explanation.opinions]
+    if output is Format.TABLE:
+        print_rows(rows, output, _SCORE_COLUMNS)
+        _print_first_opinion(explanation)
+    else:
+        lists = ("sentences", "facts") if output is Format.JSON else ()
+        print_rows(rows, output, (*_SCORE_COLUMNS, "sick_text", *_FACT_COLUMNS, *lists))
+
+
+def _row(text: str, opinion: "Opinion") -> dict[str, Any]:
+    def located(start: int, end: int) -> dict[str, Any]:
+        return {"start_char": start, "end_char": end, "text": text[start:end]}
+
+    prediction, facts = opinion.prediction, opinion.facts
+    return {
+        "model": opinion.model,
+        "model_version": opinion.model_version,
+        "score": prediction.score,
+        "threshold": opinion.threshold,
+        "is_sick": prediction.is_sick,
+        "sick_text": prediction.sick_text(text) or None,
+        **{name: getattr(facts, name, None) for name in _FACT_COLUMNS},
+        "sentences": [{**located(s.start, s.end), "score": s.score} for s in prediction.highlights],
+        "facts": [
+            {"kind": fact.kind, "value": fact.value, **located(fact.start, fact.end)}
+            for fact in (facts.mentions if facts else ())
+        ],
+    }
+
+
+def _print_first_opinion(explanation: "Explanation") -> None:
+    opinion, text = explanation.opinions[0], explanation.text
+    print(f"\n{opinion.model} says {'Sick' if opinion.prediction.is_sick else 'Not Sick'}:")
+    console().print(highlighted(text, opinion.prediction.highlight_spans))
+    if facts := opinion.facts:
+        print(f"\nTwo or more ill: {readable(facts.is_multiple)} ({facts.multiple_score:.2f})")
+        for fact in facts.mentions:
+            words = readable(text[fact.start : fact.end])
+            print(f'{fact.kind.capitalize()}: {readable(fact.value)} ("{words}")')

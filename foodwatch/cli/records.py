@@ -1,0 +1,73 @@
+"""Getting data out, removing it, and upgrading the database."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from foodwatch.cli.common import Db, workspace_at
+from foodwatch.cli.output import Format, print_csv, print_table, safe_line
+
+
+class ExportFormat(StrEnum):
+    CSV = "csv"
+    XLSX = "xlsx"
+    JSON = "json"
+
+
+def export(
+    view: Annotated[str, typer.Argument(help="Such as triage_queue or flagged_reviews.")],
+    file: Annotated[Path | None, typer.Argument(help="The same as --output.")] = None,
+    path: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A .csv or .xlsx file for Excel.")
+    ] = None,
+    output: Annotated[
+        ExportFormat, typer.Option("--format", help="Without a file; xlsx goes to VIEW.xlsx.")
+    ] = ExportFormat.CSV,
+    db: Db = None,
+) -> None:
+    """Write a view as CSV or XLSX. Without a file, CSV goes to standard output."""
+    from foodwatch.pipeline.export import export_view, view_frames
+
+    path = path or file or (Path(f"{view}.xlsx") if output is ExportFormat.XLSX else None)
+    with workspace_at(db, create=False) as workspace:
+        if path:
+            print(safe_line(f"Wrote {export_view(workspace, view, path):,} rows to {path}."))
+        elif output is ExportFormat.CSV:
+            print_csv(view_frames(workspace, view))
+        else:
+            import pandas as pd
+
+            print_table(pd.concat(view_frames(workspace, view)), Format.JSON)
+
+
+def purge(
+    source: Annotated[str | None, typer.Argument(help="The source of the review.")] = None,
+    review_id: Annotated[str | None, typer.Argument(help="The review to remove.")] = None,
+    reviewer: Annotated[
+        str | None,
+        typer.Option(help="Remove all by this reviewer: the id or name in the files, or its hash."),
+    ] = None,
+    db: Db = None,
+) -> None:
+    """Remove a review or a reviewer for good. No later file brings them back."""
+    from foodwatch.pipeline.purge import purge_review, purge_reviewer
+
+    if bool(review_id) == bool(reviewer):
+        raise typer.BadParameter("give either SOURCE REVIEW_ID, or [SOURCE] --reviewer ID.")
+    with workspace_at(db, create=False) as workspace:
+        if reviewer:
+            purged = purge_reviewer(workspace, reviewer, source)
+        else:
+            purged = purge_review(workspace, source or "", review_id or "")
+    print(f"Purged {purged.reviews:,} reviews, and the content of {purged.rejected_rows:,} rows.")
+
+
+def migrate(db: Db = None) -> None:
+    """Create or upgrade the database. Every other command also does so when it must."""
+    from foodwatch.pipeline.versions import register_starters
+
+    with workspace_at(db) as workspace:
+        register_starters(workspace)
+        print(f"{workspace.database} is up to date.")
