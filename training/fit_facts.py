@@ -123,7 +123,7 @@ def report(reviews: Sequence[LabelledReview], scorers: Scorers) -> None:
             if metric.value is None
             else f"{metric.value:.3f} ({metric.ci_low:.3f}, {metric.ci_high:.3f})"
         )
-        print(f"{metric.level:9}{metric.metric:10}{figure}  {metric.note}")
+        print(f"{metric.level:9}{metric.metric:10}{figure}  {metric.note or ''}")
 
     scores = np.array([facts.multiple_score for _, facts in readings])
     is_multiple = np.array([bool(review.is_multiple) for review in reviews])

@@ -13,6 +13,8 @@ from foodwatch.records import FactKind, Facts, LabelledReview, Metric
 
 # Labels round minutes to hundredths of an hour; the last digit absorbs floating-point error.
 ONSET_TOLERANCE_HOURS = 0.02 + 1e-9
+# `n` counts reviews, which hides how rare a fact such as care is among them.
+FEW_CASES = 30
 
 UNDEFINED_BECAUSE = {
     "precision": "none was extracted",
@@ -66,9 +68,10 @@ def _measure(level: str, counts: Sequence[Counts], bootstrap: Bootstrap) -> list
     estimates = bootstrap.estimate(
         lambda drawn: outcomes.weighted(drawn).rates(), [np.arange(len(counts))]
     )
-    cases = f"Labelled cases: {(outcomes.hits + outcomes.misses).sum():,.0f}."
+    cases = (outcomes.hits + outcomes.misses).sum()
+    notes = [f"Few labelled cases: {cases:.0f}."] if cases < FEW_CASES else []
     return [
-        estimate.as_metric(level, name, len(counts), UNDEFINED_BECAUSE[name], [cases])
+        estimate.as_metric(level, name, len(counts), UNDEFINED_BECAUSE[name], notes)
         for name, estimate in estimates.items()
     ]
 
