@@ -1,7 +1,7 @@
 """CSV for Excel. CSV has no types, so text that Excel would run or alter gets an apostrophe."""
 
-import codecs
 import csv
+import io
 import logging
 import re
 from datetime import datetime
@@ -24,12 +24,20 @@ _ALTERED_AS_NUMBER = re.compile(
 
 def write_csv(rows: Rows, file: IO[bytes]) -> None:
     # Without the byte order mark, Excel reads UTF-8 as Windows-1252.
-    writer = csv.writer(codecs.getwriter("utf-8-sig")(file))
+    text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
+    try:
+        write_csv_text(rows, text)
+    finally:
+        text.detach()
+    if rows.count >= EXCEL_ROWS:
+        logger.warning("Excel shows only the first 1,048,576 rows of a CSV file. XLSX holds all.")
+
+
+def write_csv_text(rows: Rows, file: IO[str]) -> None:
+    writer = csv.writer(file)
     if rows.columns:
         writer.writerow(map(_as_csv, rows.columns))
     writer.writerows(map(_as_csv, cells) for _, cells in rows)
-    if rows.count >= EXCEL_ROWS:
-        logger.warning("Excel shows only the first 1,048,576 rows of a CSV file. XLSX holds all.")
 
 
 def _as_csv(cell: Cell) -> Cell:

@@ -1,26 +1,34 @@
 """Binds one table to its layout, and reads its rows as reviews."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
 from foodwatch.errors import FileRefusedError
 from foodwatch.ingest.builder import BadRowError, ReviewBuilder
-from foodwatch.ingest.columns import NoReviewsError, Record, flatten, list_names, value_at
+from foodwatch.ingest.columns import (
+    NoReviewsError,
+    Record,
+    flatten,
+    list_names,
+    unread_columns,
+    value_at,
+)
 from foodwatch.ingest.dates import DateReader, order_in_header
-from foodwatch.ingest.formats.table import Row, Table
 from foodwatch.ingest.layouts.layout import Layout
 from foodwatch.ingest.limits import MAX_COLUMNS
 from foodwatch.ingest.options import REVIEW_FIELDS, ReadOptions
 from foodwatch.ingest.rejections import reject
+from foodwatch.ingest.values import is_blank
 from foodwatch.records import Rejection, Review
 
 logger = logging.getLogger(__name__)
 
 DEFAULT_SOURCE = "default"
 
-_SAMPLE_ROWS = 200
+_SAMPLE_ROWS = 50
 _MAX_SHAPES = 256
 _TEXT_POSITION = REVIEW_FIELDS.index("text")
 _DATE_FIELDS = ("posted_at", "updated_at")
@@ -37,17 +45,19 @@ class BoundTable:
     """A table whose columns have been matched to fields."""
 
     def __init__(
-        self, table: Table, layout: Layout, options: ReadOptions, snapshot_date: datetime | None
+        self, layout: Layout, options: ReadOptions, snapshot_date: datetime | None
     ) -> None:
-        self.table = table
+        self.table = layout.table
         self.layout = layout
         self.source = options.source or layout.site or DEFAULT_SOURCE
         self.snapshot_date = snapshot_date
         self._options = options
-        self._known = dict.fromkeys(table.header or ())
+        self._known = dict.fromkeys(self.table.header or ())
+        self._counts: set[str] = set()
         self._matched = self._match()
         self._plans: dict[tuple[str, ...], _Plan] = {}
-        self._check_columns(has_records=self._sample())
+        self.has_records = self._sample()
+        self._check_columns()
 
     @property
     def columns(self) -> dict[str, str]:
@@ -61,7 +71,7 @@ class BoundTable:
             self._dates, self._options.date_order, stated_order or self.layout.date_order
         )
         builder = ReviewBuilder(self.source, dates, self.snapshot_date)
-        for row in self._records():
+        for row in self.layout.records():
             if isinstance(row, Rejection):
                 yield row
                 continue
@@ -74,11 +84,8 @@ class BoundTable:
         for flaw in builder.flaws():
             logger.warning("%s: %s", shown_name, flaw)
 
-    def _records(self) -> Iterator[Row | Rejection]:
-        return self.layout.records(self.table.rows())
-
     def _dates(self) -> Iterator[tuple[int, object]]:
-        for row in self._records():
+        for row in self.layout.records():
             if not isinstance(row, Rejection):
                 try:
                     values = self._values(row[1])
@@ -129,23 +136,33 @@ class BoundTable:
             self._matched = self._match()
 
     def _match(self) -> dict[str, list[str]]:
-        return self.layout.match(list(self._known), self._options.column_map)
+        columns = [column for column in self._known if column not in self._counts]
+        return self.layout.match(columns, self._options.column_map)
 
     def _sample(self) -> bool:
         """Learn the columns from the first rows. True if there are any."""
-        count = 0
-        for row in self._records():
+        rows = self.layout.records()
+        first_rows = list(islice(rows, _SAMPLE_ROWS))
+        sample = [row[1] for row in first_rows if not isinstance(row, Rejection)]
+        for record in sample:
+            self._learn(record)
+        if "text" not in self._options.column_map:
+            # "Reviews" or "Comments" may be how many there are.
+            vague = [name for name in self._matched.get("text", ()) if "text" not in name.lower()]
+            self._counts = {name for name in vague if _holds_only_numbers(name, sample)}
+            self._matched = self._match()
+        # JSON may leave out what is null, so a column can first appear far down.
+        needed = {"text", *self._options.column_map}
+        while sample and not self.table.header and not needed <= self._matched.keys():
+            row = next(rows, None)
+            if row is None:
+                break
             if not isinstance(row, Rejection):
                 self._learn(row[1])
-            count += 1
-            # JSON may leave out what is null, so a column can first appear far down.
-            is_found = all(field in self._matched for field in ("text", *self._options.column_map))
-            if self.table.header or (count >= _SAMPLE_ROWS and is_found):
-                break
-        return count > 0
+        return bool(first_rows)
 
-    def _check_columns(self, has_records: bool) -> None:
-        if not self._known or (not has_records and (self._matched or self.layout.site)):
+    def _check_columns(self) -> None:
+        if not self._known or (not self.has_records and (self._matched or self.layout.site)):
             return
         present = f"Its columns are {list_names(self._known)}."
         for field, column in self._options.column_map.items():
@@ -154,27 +171,23 @@ class BoundTable:
                 raise error(f"it has no column {column!r} for --map {field}. {present}")
         if "text" not in self._matched and not self._holds_only_stars():
             raise NoReviewsError(
-                f"no column holds the review's text. Name it with --map text=COLUMN. {present}"
+                "no column holds the review's text. Name it with --map text=COLUMN, or add a "
+                f"header row if there is none. {present}"
             )
         self.layout.check(list(self._known), self._matched)
 
     def _holds_only_stars(self) -> bool:
         """Whether this is JSON that leaves out a null text, and has no other key to hold one."""
-        unread = self._known.keys() - _all_columns(self._matched)
+        unread = unread_columns(self._known, self._matched)
         is_understood = self.layout.site is not None or not unread
         return self.table.header is None and "rating" in self._matched and is_understood
 
 
 def _first_present(columns: Sequence[str], record: Record) -> str | None:
-    # Where "user" is null in one row and an object in the next, the path serves for both.
-    for column in columns:
-        is_parent = any(other.startswith(f"{column}.") for other in columns)
-        if column in record and not (is_parent and not isinstance(record[column], str)):
-            return column
-        if "." in column and column.partition(".")[0] in record:
-            return column
-    return None
+    present = (name for name in columns if name in record or name.partition(".")[0] in record)
+    return next(present, None)
 
 
-def _all_columns(matched: Mapping[str, Sequence[str]]) -> set[str]:
-    return {column for found in matched.values() for column in found}
+def _holds_only_numbers(column: str, sample: Sequence[Record]) -> bool:
+    cells = [str(record[column]) for record in sample if not is_blank(record.get(column))]
+    return len(cells) > 1 and all(cell.replace(".", "", 1).isdecimal() for cell in cells)

@@ -11,6 +11,8 @@ from foodwatch.errors import FileRefusedError
 Record = dict[str, Any]
 Aliases = Mapping[str, Sequence[str]]
 """Field -> the column names that mean it, best first."""
+Matched = Mapping[str, Sequence[str]]
+"""Field -> the table's columns that hold it, best first."""
 
 _MAX_PATH_DEPTH = 3
 _MAX_NAME_CHARS = 200
@@ -51,6 +53,11 @@ def match_columns(
     return {field: [*dict.fromkeys(found)] for field, found in (matched | mapped).items() if found}
 
 
+def unread_columns(columns: Iterable[str], matched: Matched) -> list[str]:
+    read = {column for found in matched.values() for column in found}
+    return [column for column in columns if column not in read]
+
+
 def flatten(record: Record, prefix: str = "", depth: int = 1) -> Iterator[tuple[str, Any]]:
     """Name the values in nested objects by their path: `user.name`."""
     for key, value in record.items():
@@ -61,10 +68,11 @@ def flatten(record: Record, prefix: str = "", depth: int = 1) -> Iterator[tuple[
 
 
 def value_at(record: Record, path: Sequence[str]) -> Any:
+    """A string on the way stands for the whole object: `"user": "Ann"` beside `user.name`."""
     value: Any = record
     for key in path:
         if not isinstance(value, dict):
-            return None
+            return value if isinstance(value, str) else None
         value = value.get(key)
     return value
 

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 
 from foodwatch.errors import FileRefusedError
 from foodwatch.ingest.options import DateOrder
-from foodwatch.ingest.values import as_string, is_blank
+from foodwatch.ingest.values import as_string, is_blank, plain_characters
 
 # Outside these years a date is a typing error or a stand-in, like 1970-01-01 and 9999-12-31.
 _YEARS = range(1990, 2100)
@@ -20,9 +20,10 @@ _SLIP_SHARE = 0.05
 
 _NUMBER = re.compile(r"\d+([.,]\d+)?")
 _COMPACT = re.compile(r"((?:19|20)\d{6})(\d{6})?")
-_DAY_AND_MONTH = re.compile(r"(?<![\d:/.-])(\d\d?) ?[/. -] ?(\d\d?) ?[/. -] ?(\d{4}|\d\d)(?![\d:])")
+_DAY_AND_MONTH = re.compile(r"(\d\d?) ?[/. -] ?(\d\d?) ?[/. -] ?(\d{4}|\d\d)(?![\d:])")
+_WEEKDAY = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W*", re.IGNORECASE)
 _YEAR_FIRST = re.compile(r"\d{4}[-/. ]")
-_LEAD_IN = re.compile(r"^'|^(?:edited|updated|posted|reviewed|written)(?: on)?:? ", re.IGNORECASE)
+_LEAD_IN = re.compile(r"^(?:edited|updated|posted|reviewed|written)(?: on)?:? ", re.IGNORECASE)
 _RELATIVE = re.compile(
     r"\b(ago|yesterday|today|just now|last (night|week|month|year)|hace)\b", re.IGNORECASE
 )
@@ -129,16 +130,13 @@ def order_in_header(column: str) -> DateOrder | None:
 
 
 def _tidy(text: str) -> str:
-    return _LEAD_IN.sub("", " ".join(text.split()))
+    return _LEAD_IN.sub("", plain_characters(text))
 
 
 def _day_and_month(text: str) -> re.Match[str] | None:
     """A date in digits with the year last, at the start or after a weekday."""
-    match = _DAY_AND_MONTH.search(text)
-    is_first = match and re.fullmatch(
-        r"(?i)((mon|tue|wed|thu|fri|sat|sun)\w*\W*)?", text[: match.start()]
-    )
-    return match if is_first else None
+    weekday = _WEEKDAY.match(text)
+    return _DAY_AND_MONTH.match(text, weekday.end() if weekday else 0)
 
 
 def _order_that_fits(first: int, second: int) -> str | None:

@@ -92,24 +92,42 @@ class InputFile:
 def find_files(location: str) -> list[InputFile]:
     """The files at a path, folder, glob or URL, oldest snapshot first."""
     from fsspec.core import url_to_fs
+    from fsspec.implementations.local import LocalFileSystem
 
-    shown = _without_secrets(location)
     if not location.strip():
         raise FoodwatchError("A source is empty. Give a file, a folder, a glob or a URL.")
     try:
-        # A cached listing would hide today's file from a long-lived worker.
-        filesystem, key = url_to_fs(location, skip_instance_cache=True)
+        if "://" in location:
+            # A cached listing would hide today's file from a long-lived worker.
+            filesystem, key = url_to_fs(location, skip_instance_cache=True)
+        else:
+            filesystem, key = LocalFileSystem(), _absolute(location)
         files = [_input_file(filesystem, entry) for entry in _list(filesystem, key)]
     except ImportError as error:
         is_extra = location.startswith(("s3://", *_WEB))
         advice = "pip install 'foodwatch[s3]'" if is_extra else str(error)
-        raise FoodwatchError(f"{shown}: reading it needs another package: {advice}") from error
+        raise FoodwatchError(
+            f"{shown_location(location)}: reading it needs another package: {advice}"
+        ) from error
     except Exception as error:  # Each fsspec backend has exceptions of its own.
-        raise FoodwatchError(_cannot_reach(shown, error)) from error
+        raise FoodwatchError(_cannot_reach(location, error)) from error
     unknown = datetime.max.replace(tzinfo=UTC)
     return sorted(
         files, key=lambda file: (file.snapshot_date or file.modified_at or unknown, file.path)
     )
+
+
+def shown_location(location: str) -> str:
+    """A location as logs may hold it: absolute if local, and with no password or token."""
+    if "://" in location:
+        return storable(_without_secrets(location))
+    return storable(_absolute(location))
+
+
+def _absolute(path: str) -> str:
+    from fsspec.implementations.local import make_path_posix
+
+    return posixpath.normpath(str(make_path_posix(path)))
 
 
 def _list(filesystem: Any, key: str) -> Iterator[Mapping[str, Any]]:
@@ -182,10 +200,16 @@ def _without_secrets(text: str) -> str:
     return _URL_QUERY.sub("", _URL_LOGIN.sub("", text))
 
 
-def _cannot_reach(shown: str, error: Exception) -> str:
+def _cannot_reach(location: str, error: Exception) -> str:
+    shown = _without_secrets(location)
     # fsspec reports any failure of a web server as a missing file, with the true cause attached.
     cause = error.__cause__ if shown.startswith(_WEB) and error.__cause__ else error
     if isinstance(cause, FileNotFoundError):
         return f"{shown}: no such file or folder. Check the path."
-    detail = " ".join(_without_secrets(str(cause) or type(cause).__name__).split())
+    detail = _without_secrets(str(cause) or type(cause).__name__)
+    # A backend may quote the login apart from its URL, or just a piece of it.
+    for login in _URL_LOGIN.findall(location):
+        for secret in re.findall(r"[^:/@]{4,}", login):
+            detail = detail.replace(secret, "...")
+    detail = " ".join(detail.split())
     return f"{shown}: cannot be read ({detail}). Check the address and your access to it."

@@ -16,7 +16,7 @@ from foodwatch.text.cleaning import storable
 EXACT_DIGITS_BELOW = 10**15
 
 _RUINED = re.compile(
-    r"-?\d([.,]\d+)?[eE]\+\d+|#(NAME\?|VALUE!|REF!|NUM!|NULL!|DIV/0!|SPILL!|ERROR!|#+)"
+    r"-?\d([.,]\d+[eE]\+?|[eE]\+)\d+|#(NAME\?|VALUE!|REF!|NUM!|NULL!|DIV/0!|SPILL!|ERROR!|#+)"
 )
 # How people, and our own CSV export, keep Excel from changing an id: ="007" and '007.
 _GUARDED = re.compile(r"=\"(.*)\"|'([-+=@\d].*)")

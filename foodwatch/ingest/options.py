@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from foodwatch.errors import FoodwatchError
+from foodwatch.ingest.limits import MAX_ID_CHARS
 
 DateOrder = Literal["mdy", "dmy"]
 
@@ -55,6 +56,10 @@ class ReadOptions:
     """Labels need no dates, so an unclear order of day and month must not refuse their file."""
 
     def __post_init__(self) -> None:
+        if self.source and not (self.source.isprintable() and len(self.source) <= MAX_ID_CHARS):
+            raise FoodwatchError(
+                f"A source's name must be at most {MAX_ID_CHARS} printable characters."
+            )
         for name in self.column_map:
             if name not in FIELDS:
                 raise FoodwatchError(

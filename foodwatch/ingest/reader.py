@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from foodwatch.errors import FileRefusedError, FoodwatchError
 from foodwatch.ingest import formats, layouts
 from foodwatch.ingest.binding import DEFAULT_SOURCE, BoundTable, ReadRow
-from foodwatch.ingest.columns import NoReviewsError
+from foodwatch.ingest.columns import NoReviewsError, normalise
 from foodwatch.ingest.containers import Unpacker, refusing
 from foodwatch.ingest.files import InputFile
 from foodwatch.ingest.formats.table import Table
@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 # A large file that is mostly bad is refused here, without reading on to its end.
 _REJECTIONS_BEFORE_GIVING_UP = 10_000
 _MAX_NEIGHBOURS = 8
+_WORDS_FOR_NOTES = ("notes", "note", "description", "details", "remarks", "content")
 _UNDATED = datetime.max.replace(tzinfo=UTC)
 
 
@@ -94,22 +95,33 @@ def _bind(
         yield from tables
         yield from _tables_nearby(file, cleanup)
 
-    bound, skipped = [], []
+    bound = []
+    skipped: list[tuple[str, object]] = []
     for table in tables:
         try:
-            if table.first_keys is not None:
-                layout = layouts.recognise(table, related_tables)
-                taken_at = snapshot_date(table.member) or file.snapshot_date
-                bound.append(BoundTable(table, layout, options, taken_at))
+            layout = layouts.recognise(table, related_tables)
+            taken_at = snapshot_date(table.member) or file.snapshot_date
+            bound.append(BoundTable(layout, options, taken_at))
         except NoReviewsError as error:
             skipped.append((table.name, error))
         except FileRefusedError as error:
             raise type(error)(_within(table.name, error)) from error
     if skipped and not any(table.columns for table in bound):
         raise FileRefusedError(_within(*skipped[0]))
+    if any(len(table.columns) > 2 for table in bound) and "text" not in options.column_map:
+        for notes in filter(_looks_like_notes, list(bound)):
+            bound.remove(notes)
+            advice = "it looks like notes. If it holds reviews, load it as a file of its own."
+            skipped.append((notes.table.name, advice))
     for name, reason in skipped:
         logger.warning("%s: skipped %s: %s", file.path, name, reason)
-    return sorted(bound, key=lambda table: (not table.columns, table.snapshot_date or _UNDATED))
+    return sorted(bound, key=lambda table: (not table.has_records, table.snapshot_date or _UNDATED))
+
+
+def _looks_like_notes(table: BoundTable) -> bool:
+    """A cover sheet or a data dictionary has "Notes" or "Description", and no other field."""
+    columns = table.columns
+    return list(columns) == ["text"] and normalise(columns["text"]) in _WORDS_FOR_NOTES
 
 
 def _tables_nearby(file: InputFile, cleanup: ExitStack) -> Iterator[Table]:
@@ -126,7 +138,7 @@ def _tables_nearby(file: InputFile, cleanup: ExitStack) -> Iterator[Table]:
         yield from tables
 
 
-def _within(table_name: str, error: Exception) -> str:
+def _within(table_name: str, error: object) -> str:
     return f"{table_name}: {error}" if table_name else str(error)
 
 

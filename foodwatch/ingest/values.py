@@ -5,6 +5,7 @@ A parser returns None for a blank, and raises ValueError, with the reason, for w
 
 import math
 import re
+import unicodedata
 from datetime import date, time, timedelta
 from decimal import Decimal
 
@@ -14,10 +15,11 @@ from foodwatch.text.cleaning import clean_text
 MAX_STARS = 5
 
 _PLACEHOLDERS = frozenset(
-    ["", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat"]
-    + ["null", "none", "nil", "\\n", "unknown", "undefined", "tbd"]
+    {"", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat"}
+    | {"null", "none", "nil", "\\n", "unknown", "undefined", "tbd"}
 )
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_ACCOUNTING_NEGATIVE = re.compile(r"\(([\d.,]+)\)|([\d.,]+)-")
 _GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}(,\d{3})+\.\d+|[1-9]\d{0,2}(,\d{3}){2,}")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _STAR_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
@@ -53,6 +55,11 @@ def as_string(value: object) -> str | None:
     raise ValueError("is a list or an object, not text")
 
 
+def plain_characters(text: str) -> str:
+    """A number or a date with ASCII digits and single spaces, less Excel's leading apostrophe."""
+    return " ".join(unicodedata.normalize("NFKC", text).split()).removeprefix("'")
+
+
 def parse_name(value: object) -> str | None:
     """A short text, such as a restaurant's name."""
     name = as_string(value)
@@ -60,7 +67,7 @@ def parse_name(value: object) -> str | None:
         return None
     if len(name) > MAX_VALUE_CHARS:
         raise ValueError(f"is longer than the limit of {MAX_VALUE_CHARS:,} characters")
-    return clean_text(name).strip() or None
+    return " ".join(clean_text(name).split()) or None
 
 
 def parse_detail(value: object) -> str | None:
@@ -79,7 +86,9 @@ def parse_number(value: object) -> float | None:
     """A finite number, with a decimal point or a decimal comma."""
     if is_blank(value):
         return None
-    text = (as_string(value) or "").replace("−", "-").removeprefix("'")
+    text = plain_characters(as_string(value) or "").replace("−", "-")
+    if accounting := _ACCOUNTING_NEGATIVE.fullmatch(text):
+        text = "-" + (accounting[1] or accounting[2])
     if _GROUPED_NUMBER.fullmatch(text):
         text = text.replace(",", "")
     if len(text) <= MAX_VALUE_CHARS and _NUMBER.fullmatch(text):
@@ -105,15 +114,15 @@ def parse_rating(value: object) -> float | None:
         return float(value)
     if is_blank(value):
         return None
-    text = " ".join((parse_name(value) or "").replace("\ufe0f", "").casefold().split())
+    text = plain_characters(parse_name(value) or "").replace("\ufe0f", "").casefold()
     stars: float | None = None
     if symbols := _STAR_SYMBOLS.fullmatch(text.replace(" ", "")):
         stars = len(symbols[1])
-    elif match := _RATING.fullmatch(text.removeprefix("'")):
+    elif match := _RATING.fullmatch(text):
         stars = _STAR_WORDS.get(match["stars"]) or parse_number(match["stars"])
         if stars and match["scale"]:
             stars = stars * MAX_STARS / int(match["scale"])
-    if stars is None or stars > MAX_STARS:
+    if stars is None or not 0 <= stars <= MAX_STARS:
         raise ValueError(f"is not a rating from 0 to {MAX_STARS}")
     return float(stars)
 

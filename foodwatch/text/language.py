@@ -7,8 +7,8 @@ import pycld2
 # The opening settles the language, and the detector's time grows with the text.
 _SAMPLE_CHARS = 400
 _MIN_PERCENT = 70
-# On a few words of English, or a dish's name, the detector may settle on Danish or Breton. So
-# it must see more words before it is believed, and more still for a language that reviews seldom use.
+# On a few words of English, or a dish's name, the detector may settle on Danish or Breton. So it
+# must see several words to be believed, and more for a language that reviews seldom use.
 _MIN_WORDS = {"es": 5, "fr": 8, "de": 8, "it": 8, "pt": 8, "vi": 8}
 _MIN_WORDS_OTHERWISE = 15
 _LETTER = re.compile(r"[^\W\d_]")
@@ -26,9 +26,8 @@ def detect_language(text: str) -> str | None:
         # It cannot be English, so the detector's best guess beats none.
         code = code or _detect(sample, is_best_effort=True)
         return None if code == "en" else code
-    if code and len(sample.split()) >= _MIN_WORDS.get(code, _MIN_WORDS_OTHERWISE):
-        return code
-    return None
+    words = sum(word[0].isalpha() for word in sample.split())
+    return code if code and words >= _MIN_WORDS.get(code, _MIN_WORDS_OTHERWISE) else None
 
 
 def _detect(sample: str, is_best_effort: bool) -> str | None:

@@ -7,17 +7,20 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Self
 
+from foodwatch.errors import FileRefusedError
 from foodwatch.ingest.containers import Part
 from foodwatch.ingest.formats import encoding
 from foodwatch.ingest.formats.grid import Cells, Vocabulary, find_header, name_cells
 from foodwatch.ingest.formats.table import Row, Table
-from foodwatch.ingest.limits import MAX_COLUMNS, MAX_RAW_CHARS, MAX_ROW_BYTES, ROW_TOO_LARGE
+from foodwatch.ingest.limits import MAX_COLUMNS, MAX_ROW_BYTES, ROW_TOO_LARGE
 from foodwatch.ingest.rejections import reject
 from foodwatch.records import Rejection
 
 _DELIMITERS = ",;\t|"
 # An unclosed quote would otherwise swallow the rest of the file into memory.
 _MAX_LINES_PER_ROW = 20_000
+_OPENING_QUOTE = re.compile(r' *"')
+_ESCAPED_QUOTE = re.compile(r'["\\]"')
 
 
 def table(part: Part, codec: str, sample: str, vocabulary: Vocabulary) -> Table:
@@ -38,7 +41,9 @@ def table(part: Part, codec: str, sample: str, vocabulary: Vocabulary) -> Table:
             lines = _Lines(encoding.bounded_lines(stream))
             for _ in range(header.line - 1):
                 next(lines, None)
-            yield from name_cells(_parse(lines, delimiter, len(header.names)), header)
+            rows = _parse(lines, delimiter, len(header.names))
+            next(rows, None)  # The header.
+            yield from name_cells(rows, header)
 
     return Table("tsv" if delimiter == "\t" else "csv", part.name, rows, header.names)
 
@@ -54,6 +59,7 @@ class _Lines:
         self._lines = lines
         self._put_back: deque[str] = deque()
         self._size = 0
+        self._lines_put_back = 0
         self.row: list[str] = []
         self.first_number = 1
         self.is_at_end = False
@@ -78,6 +84,12 @@ class _Lines:
         self._size = 0
 
     def keep_first_line(self) -> None:
+        self._lines_put_back += len(self.row) - 1
+        if self._lines_put_back > 10 * (_MAX_LINES_PER_ROW + self.first_number):
+            raise FileRefusedError(
+                f"from line {self.first_number} on, quote after quote is left open. "
+                "Export it again as CSV."
+            )
         self._put_back.extendleft(reversed(self.row[1:]))
         del self.row[1:]
         self.is_at_end = False
@@ -99,9 +111,11 @@ def _parse(lines: _Lines, delimiter: str, width: int | None) -> Iterator[Cells |
         except StopIteration:
             return
         except _RowTooLargeError:
-            reason = ROW_TOO_LARGE if len(lines.row) == 1 else "a quote is never closed"
             lines.keep_first_line()
-            yield reject(lines.first_number, reason, lines.row[0])
+            if len(lines.row[0]) >= MAX_ROW_BYTES:
+                yield reject(lines.first_number, ROW_TOO_LARGE, lines.row[0])
+            else:
+                yield _recover(lines, delimiter, width)
         except csv.Error:
             yield _recover(lines, delimiter, width)
         else:
@@ -113,30 +127,39 @@ def _parse(lines: _Lines, delimiter: str, width: int | None) -> Iterator[Cells |
 def _recover(lines: _Lines, delimiter: str, width: int | None) -> Cells | Rejection:
     """Make what sense can be made of a row whose quotes break the rules."""
     # If whole rows follow the first line, its quote was a stray one that swallowed them.
-    if width is None or (
-        any(len(_split_leniently(line, delimiter)) == width for line in lines.row[1:3])
-        and (width > 2 or not lines.is_at_end or len(lines.row) > 3)
-    ):
+    if width is None or any(_is_whole_row(line, delimiter, width) for line in lines.row[1:4]):
         lines.keep_first_line()
     raw = "".join(lines.row)
     if lines.is_at_end:
         reason = "the file ends inside a quoted cell, so the row is cut off"
         return reject(lines.first_number, reason, raw)
-    cells = _split_leniently(raw, delimiter)
+    cells = [raw] if width == 1 else _split_leniently(raw, delimiter)
     if width is None or len(cells) == width:
         return lines.first_number, cells
     return reject(lines.first_number, "a quote is out of place, so the cells are unclear", raw)
 
 
+def _is_whole_row(line: str, delimiter: str, width: int) -> bool:
+    if width == 1:
+        return line.endswith(("\n", "\r"))
+    cells = _split_leniently(line, delimiter)
+    is_prose = all(cell.startswith(" ") for cell in cells[1:])
+    return len(cells) == width and not is_prose
+
+
 def _split_leniently(row: str, delimiter: str) -> list[str]:
     """Split a row in which a quote closes a cell only just before a delimiter."""
-    if len(row) > 10 * MAX_RAW_CHARS:
-        return []
-    mark = re.escape(delimiter)
-    cell = re.compile(rf' *"(.*?)(?<!\\)" *(?={mark}|\Z)|([^{mark}]*)', re.DOTALL)
-    row, position, cells = row.rstrip("\r\n"), 0, list[str]()
-    while position <= len(row) and (match := cell.match(row, position)):
-        quoted, bare = match.groups()
-        cells.append(bare if quoted is None else re.sub(r'["\\]"', '"', quoted))
-        position = match.end() + 1
+    row = row.rstrip("\r\n") + delimiter
+    closing = re.compile(rf'(?<!\\)" *{re.escape(delimiter)}')
+    cells: list[str] = []
+    position, may_close = 0, True
+    while position < len(row) and len(cells) <= MAX_COLUMNS:
+        opening = _OPENING_QUOTE.match(row, position) if may_close else None
+        if opening and (end := closing.search(row, opening.end())):
+            cells.append(_ESCAPED_QUOTE.sub('"', row[opening.end() : end.start()]))
+            position = end.end()
+        else:
+            may_close = may_close and not opening
+            cells.append(row[position : row.index(delimiter, position)])
+            position += len(cells[-1]) + 1
     return cells

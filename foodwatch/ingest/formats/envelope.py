@@ -10,9 +10,11 @@ from foodwatch.records import Rejection
 
 MAX_WRAPPINGS = 3
 _CONTENT_KEYS = frozenset(
-    ["data", "results", "result", "items", "records", "rows", "value", "response"]
-    + ["businesses", "restaurants", "places", "complaints"]
+    {"data", "results", "result", "items", "records", "rows", "value", "response"}
+    | {"businesses", "restaurants", "places", "complaints"}
 )
+_REVIEW_WORDS = ("text", "comment", "comments", "body", "review", "reviewid", "rating", "stars")
+_REVIEW_LISTS = ("reviews", "reviewsdata")
 # With one of these beside it, a list of "reviews" is a business's, and must stay with it.
 _BUSINESS_WORDS = ("id", "name", "title", "business", "restaurant", "place", "address")
 
@@ -20,7 +22,7 @@ _BUSINESS_WORDS = ("id", "name", "title", "business", "restaurant", "place", "ad
 def is_wrapping(key: str, other_keys: Iterable[str]) -> bool:
     """Whether an object with these keys only wraps the records under `key`."""
     others = [normalise(other) for other in other_keys if other != key]
-    if any(other.endswith(("text", "comment", "comments")) for other in others):
+    if any(other.endswith(_REVIEW_WORDS) or other in _REVIEW_LISTS for other in others):
         return False
     if normalise(key) in _CONTENT_KEYS:
         return True
@@ -47,10 +49,12 @@ def records_in(line: int, value: Any, wrappings: int = 0) -> Iterator[Row | Reje
 def _content(record: Record) -> Any:
     for key, value in record.items():
         if isinstance(value, list):
-            if (not value or _has_objects(value)) and is_wrapping(key, record):
+            is_content = (len(record) == 1 and bool(value)) or is_wrapping(key, record)
+            if is_content and (not value or _has_objects(value)):
                 return value
         elif isinstance(value, dict) and is_wrapping(key, record):
-            if any(isinstance(inner, list) and _has_objects(inner) for inner in value.values()):
+            lists = (inner for inner in value.values() if isinstance(inner, list))
+            if any(map(_has_objects, lists)):
                 return value
     return None
 

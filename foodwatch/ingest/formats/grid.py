@@ -1,10 +1,9 @@
 """Finds the header among the rows of a sheet or a CSV file, and names the cells below it."""
 
-import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import Any, NamedTuple
 
 from foodwatch.errors import FileRefusedError
@@ -14,17 +13,18 @@ from foodwatch.ingest.limits import MAX_COLUMNS, MAX_ROWS_ABOVE_HEADER
 from foodwatch.ingest.rejections import reject
 from foodwatch.records import Rejection
 
-logger = logging.getLogger(__name__)
-
 Cells = tuple[int, Sequence[Any]]
 """A line number and its cells."""
 
 _FOOTER = re.compile(
     r"\W*((grand |sub)?totals?( rows| records| reviews)?\W*(\d.*)?|end of (report|file|data).*"
-    r"|(report )?(generated|exported|printed) (on|by|at|from|\d).*|page \d+( of \d+)?"
+    r"|(report )?(generated|exported|printed):? (on|by|at|from|\d).*|page \d+( of \d+)?"
     r"|\d+ (rows?|records?)\b.*)",
     re.IGNORECASE,
 )
+# A hint such as "(1-5)" under a header, or a rule such as "-----".
+_DECORATION = re.compile(r"\(.*\)|\[.*\]|[-=_]+|```\w*")
+_MAX_LABEL_CHARS = 200
 
 
 @dataclass(frozen=True)
@@ -40,40 +40,62 @@ class Header(NamedTuple):
     line: int
     names: list[str]
     text_positions: list[int]
-    likeness: tuple[bool, int, int]
-    """Greater is more like a header."""
+    n_known: int
+    n_filled: int
+
+    @property
+    def likeness(self) -> tuple[int, bool]:
+        """Greater is more like a header. Failing known names, a title has only one cell."""
+        has_text = bool(self.n_known and self.text_positions)
+        return min(self.n_known, 3) + has_text, self.n_filled > 1
+
+    def displaces(self, above: "Header") -> bool:
+        """A review's row may hold "Complaint" too, but is no wider than the header above it."""
+        is_wider = len(self.names) > len(above.names) or self.n_filled > 2 * above.n_filled
+        is_mostly_known = 3 * self.n_known > 2 * self.n_filled
+        return self.likeness > above.likeness and (is_wider or is_mostly_known)
 
 
 def find_header(rows: Iterable[Cells], vocabulary: Vocabulary) -> Header | None:
-    """The first of the rows that look most like a header. Titles and notes lie above it."""
-    filled = (row for row in rows if not is_empty(row[1]))
-    candidates = [_as_header(row, vocabulary) for row in islice(filled, MAX_ROWS_ABOVE_HEADER + 1)]
-    # Among rows without any known name, a title has one cell and the header has several.
-    return max(candidates, key=lambda header: header.likeness, default=None)
+    """The row that names the columns. Only titles and notes lie above it."""
+    best = None
+    for row in islice((row for row in rows if not is_empty(row[1])), MAX_ROWS_ABOVE_HEADER + 1):
+        candidate = _as_header(row, vocabulary)
+        if best is None or candidate.displaces(best):
+            best = candidate
+    return best
 
 
-def name_cells(rows: Iterable[Cells | Rejection], header: Header) -> Iterator[Row | Rejection]:
-    """The records below the header."""
-    names, width = header.names, len(header.names)
-    first_name = names[0]
+def name_cells(
+    rows: Iterable[Cells | Rejection], header: Header, omits_empty_cells: bool = False
+) -> Iterator[Row | Rejection]:
+    """The records among the rows below the header."""
+    names, text_positions = header.names, header.text_positions
+    width, name_set = len(names), set(names)
     for row in rows:
         if isinstance(row, Rejection):
-            if row.line > header.line:
-                yield row
+            yield row
             continue
         line, cells = row
-        if line <= header.line or is_empty(cells):
+        if is_empty(cells):
             continue
-        if isinstance(cells[0], str) and cells[0].lstrip("\ufeff") == first_name and width > 1:
-            if _column_names(cells) == names:
-                continue  # Files that were joined end to end repeat their header.
+        if width > 1 and _label(cells[0]) in name_set and set(_column_names(cells)) == name_set:
+            # Files that were joined end to end repeat their header, perhaps in another order.
+            texts = [names[position] for position in text_positions]
+            names = _column_names(cells)
+            text_positions = [names.index(name) for name in texts]
+            continue
         if len(cells) > width and not is_empty(cells[width:]):
-            reason = f"the row has {len(cells)} cells, but the header has {width}"
+            reason = f"the row has {len(cells):,} cells, but the header has {width}"
             yield reject(line, reason, list(cells))
-        elif not any(cells[at] for at in header.text_positions if at < len(cells)):
-            yield from _row_without_text(line, cells, names)
-        else:
-            yield line, _record(names, cells)
+            continue
+        if not any(cells[position] for position in text_positions if position < len(cells)):
+            if _is_furniture(cells):
+                continue
+            if fault := _fault_without_text(cells, len(cells) if omits_empty_cells else width):
+                yield reject(line, fault, list(cells))
+                continue
+        yield line, dict(zip_longest(names, cells[:width]))
 
 
 def is_empty(cells: Sequence[Any]) -> bool:
@@ -83,22 +105,20 @@ def is_empty(cells: Sequence[Any]) -> bool:
     return True
 
 
-def _row_without_text(
-    line: int, cells: Sequence[Any], names: list[str]
-) -> Iterator[Row | Rejection]:
-    if isinstance(cells[0], str) and _FOOTER.fullmatch(cells[0][:200].strip()):
-        logger.debug("Line %d is a footer.", line)
-    elif len(cells) < len(names) and len(cells) <= max(1, (len(names) - 1) // 2):
-        reason = f"the row has only {len(cells)} of the header's {len(names)} cells, and no text"
-        yield reject(line, reason, list(cells))
-    else:
-        yield line, _record(names, cells)
+def _is_furniture(cells: Sequence[Any]) -> bool:
+    """Whether a row without text is a footer or a decoration."""
+    labels = filter(None, map(_label, cells))
+    return bool(_FOOTER.fullmatch(_label(cells[0]))) or all(map(_DECORATION.fullmatch, labels))
 
 
-def _record(names: list[str], cells: Sequence[Any]) -> dict[str, Any]:
-    if len(cells) < len(names):
-        cells = [*cells, *[None] * (len(names) - len(cells))]
-    return dict(zip(names, cells, strict=False))
+def _fault_without_text(cells: Sequence[Any], width: int) -> str | None:
+    """Such a row may be stars alone, or may be a stray piece of another row's text."""
+    if len(cells) < width - 1 or len(cells) == 1 < width:
+        return f"the row has only {len(cells)} of the header's {width} cells, and no text"
+    first, *others = filter(None, map(_label, cells))
+    if not others and first.count(" ") > 2:
+        return "the row has a single cell, outside the text's column"
+    return None
 
 
 def _as_header(row: Cells, vocabulary: Vocabulary) -> Header:
@@ -108,16 +128,22 @@ def _as_header(row: Cells, vocabulary: Vocabulary) -> Header:
             f"line {line} has more than the limit of {MAX_COLUMNS:,} columns. Export fewer."
         )
     names = _column_names(cells)
-    known = sum(normalise(name) in vocabulary.names for name in names)
-    texts = [at for at, name in enumerate(names) if vocabulary.is_text(name)]
-    is_exact = any(normalise(names[at]) in vocabulary.names for at in texts)
-    filled = sum(not is_empty([cell]) for cell in cells)
-    return Header(line, names, texts, (is_exact, min(known, 3), min(filled, 2)))
+    return Header(
+        line,
+        names,
+        text_positions=[at for at, name in enumerate(names) if vocabulary.is_text(name)],
+        n_known=sum(normalise(name) in vocabulary.names for name in names),
+        n_filled=sum(bool(_label(cell)) for cell in cells),
+    )
+
+
+def _label(cell: object) -> str:
+    return "" if cell is None else " ".join(str(cell)[:_MAX_LABEL_CHARS].split()).strip("\ufeff")
 
 
 def _column_names(cells: Sequence[Any]) -> list[str]:
     """A distinct name for every column, so that none hides another."""
-    labels = ["" if cell is None else " ".join(str(cell).split()).strip("\ufeff") for cell in cells]
+    labels = list(map(_label, cells))
     while labels and not labels[-1]:
         labels.pop()
     names: dict[str, None] = {}

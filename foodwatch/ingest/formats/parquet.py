@@ -13,7 +13,7 @@ from foodwatch.ingest.formats.table import Row, Table
 from foodwatch.ingest.limits import MAX_ROW_BYTES, MIB, ROW_TOO_LARGE
 
 _MAGIC = b"PAR1"
-_BATCH_ROWS = 256
+_BATCH_ROWS = 64
 
 
 def table(part: Part, unpacker: Unpacker) -> Table:
@@ -45,7 +45,7 @@ def table(part: Part, unpacker: Unpacker) -> Table:
 def _reading() -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+    except (pa.ArrowException, MemoryError, OSError, ValueError, OverflowError) as error:
         cause = " ".join(str(error).split())[:200]
         raise FileRefusedError(
             f"it cannot be read as Parquet ({cause!r}). Export it again."

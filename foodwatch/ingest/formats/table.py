@@ -1,6 +1,6 @@
 """What every format comes down to: numbered records."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -33,13 +33,14 @@ class Table:
         return f"{member} sheet {self.sheet!r}".strip() if self.sheet else member
 
     @cached_property
-    def first_keys(self) -> frozenset[str] | None:
-        """The normalised keys of the first rows; None if the table is wholly empty."""
-        if self.header:
-            return frozenset(map(normalise, self.header))
-        keys: set[str] | None = None
-        for row in islice(self.rows(), _SAMPLE_ROWS):
-            keys = keys or set()
-            if not isinstance(row, Rejection):
-                keys.update(map(normalise, row[1]))
-        return None if keys is None else frozenset(keys)
+    def first_keys(self) -> dict[str, str]:
+        """The keys of the first rows: normalised -> as spelled."""
+        rows = () if self.header else islice(self.rows(), _SAMPLE_ROWS)
+        keys = self.header or [key for row in rows if isinstance(row, tuple) for key in row[1]]
+        return {normalise(key): key for key in keys}
+
+    def has(self, names: Iterable[str]) -> bool:
+        return all(normalise(name) in self.first_keys for name in names)
+
+    def spelling(self, name: str) -> str:
+        return self.first_keys.get(normalise(name), name)

@@ -5,6 +5,7 @@ import struct
 import tempfile
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property, partial
@@ -14,18 +15,28 @@ from typing import IO, Any
 
 from openpyxl.cell.text import Text
 from openpyxl.reader.excel import ExcelReader
+from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
 from foodwatch.errors import FileRefusedError
-from foodwatch.ingest.formats.grid import Cells, Header, Vocabulary, find_header, name_cells
+from foodwatch.ingest.formats.grid import (
+    Cells,
+    Header,
+    Vocabulary,
+    find_header,
+    is_empty,
+    name_cells,
+)
 from foodwatch.ingest.formats.table import Row, Table
 from foodwatch.ingest.identity import EXACT_DIGITS_BELOW
 from foodwatch.ingest.limits import MAX_ROW_BYTES, MIB, ROW_TOO_LARGE
 from foodwatch.records import Rejection
 
 _EXCEL_ROWS = 1_048_576
+_UNREAD_PARTS = ("xl/calcChain", "xl/embeddings", "xl/media", "xl/model", "xl/pivot")
 _END_OF_ROW = re.compile(rb"(row|si)>")
+_MERGED_AREA = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _ESCAPED_CHARACTER = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _PADDED_WITH_ZEROS = re.compile(r"0{2,}")
 
@@ -49,7 +60,26 @@ def tables(member: str, path: Path, cleanup: ExitStack, vocabulary: Vocabulary) 
 
 def _rows(workbook: "_Workbook", index: int, header: Header) -> Iterator[Row | Rejection]:
     with _reading():
-        yield from name_cells(workbook.cells(index), header)
+        below = islice(workbook.cells(index), header.line, None)
+        merged = [area for area in workbook.merged_areas(index) if area.min_row > header.line]
+        yield from name_cells(_fill_down(below, merged), header, omits_empty_cells=True)
+
+
+def _fill_down(rows: Iterator[Cells], merged: list[CellRange]) -> Iterator[Cells]:
+    """A restaurant's name may be merged over the rows of its reviews. Only the first holds it."""
+    starting = defaultdict(list)
+    for area in merged:
+        starting[area.min_row].append(area)
+    carried: dict[int, tuple[int, Any]] = {}
+    for number, cells in rows:
+        carried = {at: (last, value) for at, (last, value) in carried.items() if last >= number}
+        if carried and not is_empty(cells):
+            values = dict(enumerate(cells)) | {at: value for at, (_, value) in carried.items()}
+            cells = [values.get(position) for position in range(max(values) + 1)]
+        for area in starting.get(number, ()):
+            if area.min_col <= len(cells):
+                carried[area.min_col - 1] = (area.max_row, cells[area.min_col - 1])
+        yield number, cells
 
 
 @contextmanager
@@ -69,10 +99,10 @@ def _check_row_sizes(path: Path) -> None:
     """The XML parser holds a whole row, so an oversized one must be found before it gets there."""
     with zipfile.ZipFile(path) as archive:
         for member in archive.infolist():
-            if member.file_size > MAX_ROW_BYTES and member.filename.endswith((".xml", ".rels")):
-                if not member.filename.startswith(("xl/pivot", "xl/calcChain")):
-                    with archive.open(member) as stream:
-                        _check_xml(stream)
+            is_parsed = not member.filename.startswith(_UNREAD_PARTS)
+            if is_parsed and member.file_size > MAX_ROW_BYTES:
+                with archive.open(member) as stream:
+                    _check_xml(stream)
 
 
 def _check_xml(stream: IO[bytes]) -> None:
@@ -147,6 +177,16 @@ class _Workbook:
                 results_read = number
                 values = list(map(_result_or_formula, result_row, values))
             yield number, values
+
+    def merged_areas(self, index: int) -> list[CellRange]:
+        """openpyxl's streaming mode leaves them out, because they come after the rows."""
+        references: set[bytes] = set()
+        with self.formulas.worksheets[index]._get_source() as xml:
+            block = b""
+            while more := xml.read(MIB):
+                block = block[-100:] + more
+                references.update(_MERGED_AREA.findall(block))
+        return [CellRange(reference.decode()) for reference in references]
 
     def _load(self, data_only: bool) -> Any:
         loader = _Loader(self._file, self._strings, data_only)

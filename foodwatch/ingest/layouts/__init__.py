@@ -19,8 +19,8 @@ LAYOUTS: tuple[type[Layout], ...] = (YelpFeed, YelpDataset, YelpDatasetSideTable
 
 
 def recognise(table: Table, related_tables: Callable[[], Iterable[Table]]) -> Layout:
-    keys = table.first_keys or frozenset()
-    return next((layout for layout in LAYOUTS if layout.recognises(keys)), Plain)(related_tables)
+    layout = next((layout for layout in LAYOUTS if layout.recognises(table)), Plain)
+    return layout(table, related_tables)
 
 
 def vocabulary(column_map: Mapping[str, str]) -> Vocabulary:

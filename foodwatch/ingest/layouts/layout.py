@@ -3,14 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import ClassVar
 
-from foodwatch.ingest.columns import Aliases, Record, flatten, match_columns, normalise
+from foodwatch.ingest.columns import Aliases, Matched, Record, flatten, match_columns
 from foodwatch.ingest.formats.table import Row, Table
 from foodwatch.ingest.options import DateOrder
 from foodwatch.ingest.rejections import reject
 from foodwatch.records import Rejection
-
-Matched = Mapping[str, Sequence[str]]
-"""Field -> the table's columns that hold it, best first."""
 
 
 class Layout:
@@ -28,13 +25,15 @@ class Layout:
     """The order of day and month, where neither the user nor any row settles it."""
     prefers_snapshot_date: ClassVar[bool] = False
 
-    def __init__(self, related_tables: Callable[[], Iterable[Table]]) -> None:
+    def __init__(self, table: Table, related_tables: Callable[[], Iterable[Table]]) -> None:
+        self.table = table
         self.related_tables = related_tables
         """The tables in the same archive, then those in the same folder."""
+        self.list_key = table.spelling(self.review_list)
 
     @classmethod
-    def recognises(cls, keys: Set[str]) -> bool:
-        return any(has_columns(keys, signature) for signature in cls.signatures)
+    def recognises(cls, table: Table) -> bool:
+        return any(map(table.has, cls.signatures))
 
     def match(self, columns: Sequence[str], column_map: Mapping[str, str]) -> dict[str, list[str]]:
         return match_columns(columns, self.aliases, column_map)
@@ -46,23 +45,24 @@ class Layout:
         """What the user should know of how the table is read."""
         return ()
 
-    def records(self, rows: Iterator[Row | Rejection]) -> Iterator[Row | Rejection]:
+    def records(self) -> Iterator[Row | Rejection]:
         """One record for each review."""
-        for row in rows:
+        for row in self.table.rows():
             if isinstance(row, Rejection) or not self.is_business(row[1]):
                 yield row
             else:
                 yield from self._listed_reviews(*row)
 
     def is_business(self, record: Record) -> bool:
-        return self.review_list in record
+        """Whether the record lists a business's reviews, rather than being one."""
+        return self.table.header is None and self.list_key in record
 
     def business(self, record: Record) -> Record:
         """What each of a business's reviews inherits."""
         return dict(flatten(record, "business."))
 
     def _listed_reviews(self, line: int, record: Record) -> Iterator[Row | Rejection]:
-        key = self.review_list
+        key = self.list_key
         reviews = record.pop(key, None)
         if reviews is None:
             return
@@ -75,7 +75,3 @@ class Layout:
                 yield line, review | business
             else:
                 yield reject(line, f"an entry of {key} is not a JSON object", review)
-
-
-def has_columns(keys: Set[str], names: Iterable[str]) -> bool:
-    return all(normalise(name) in keys for name in names)

@@ -5,13 +5,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 
 from foodwatch.errors import FileRefusedError
-from foodwatch.ingest.columns import Record, list_names, match_columns, normalise
-from foodwatch.ingest.layouts.layout import Layout, Matched
+from foodwatch.ingest.columns import (
+    Matched,
+    Record,
+    list_names,
+    match_columns,
+    normalise,
+    unread_columns,
+)
+from foodwatch.ingest.layouts.layout import Layout
 from foodwatch.ingest.options import BUSINESS_FIELDS
 
 _PLACES = "business restaurant establishment facility venue place store vendor premises location"
 _WRITERS = "reviewer author user customer complainant caller reporter guest"
 _REPORTS = "review complaint comment post report case ticket incident feedback"
+_EVENTS = ("posted", "published", "reviewed", "received", "reported", "submitted", "created")
 
 
 def _names(listed: str) -> list[str]:
@@ -31,27 +39,28 @@ _ALIASES = {
         *_names("unique key, service request number, service request id, sr number, id, uuid"),
     ],
     "text": [
-        *_names("text, text.text"),
+        *_names("text.text, text"),
         *_each(_REPORTS, "text, body, content, description, details, narrative, comments"),
         *_names(
-            "review, comments, comment, complaint, narrative, description, details, feedback, "
+            "review, comments, comment, narrative, description, details, complaint, feedback, "
             "body, content, message, reviews, full text, what happened, remarks, notes, note, "
             "comentario, comentarios, reseña, texto"
         ),
     ],
     "posted_at": [
-        *_names("posted_at, posted, posted on"),
+        *_names("posted_at, posted on"),
         *_each(_REPORTS, "date, time, timestamp"),
         *[f"date of {report}" for report in _REPORTS.split()],
         *[
             name
-            for event in "posted published reviewed received reported submitted created".split()
-            for name in (f"date {event}", f"{event} date", f"{event} at", f"{event} on", event)
+            for event in _EVENTS
+            for name in (f"date {event}", f"{event} date", f"{event} at", f"{event} on")
         ],
         *_names(
             "date, date time, date and time, timestamp, time created, create time, publish time, "
-            "publish date, submission date, call date, date of call, intake date, fecha, time"
+            "publish date, submission date, call date, date of call, intake date, fecha"
         ),
+        *_EVENTS,
     ],
     "updated_at": _names(
         "updated_at, updated, update time, time updated, date updated, updated date, last updated, "
@@ -121,19 +130,20 @@ class Plain(Layout):
     aliases = MappingProxyType(_ALIASES)
 
     def is_business(self, record: Record) -> bool:
-        return isinstance(record.get(self.review_list), list)
+        return isinstance(record.get(self.list_key), list)
 
     def match(self, columns: Sequence[str], column_map: Mapping[str, str]) -> dict[str, list[str]]:
         matched = match_columns(columns, self.aliases, column_map)
 
         def assign(field: str, fitting: Iterable[str]) -> None:
-            free = [column for column in fitting if column in _unread(columns, matched)]
+            free = unread_columns(fitting, matched)
             if len(free) == 1 and field not in matched and field not in column_map:
                 matched[field] = free
 
         assign("text", filter(describes_text, columns))
         for field in ("posted_at", "business_name"):
             assign(field, [column for column in columns if _fits_loosely(field, column)])
+        assign("posted_at", _called("time", columns))
         # "Location" and "Name" mean whichever of two things the other columns leave open.
         assign(
             "address" if "business_name" in matched else "business_name",
@@ -146,7 +156,7 @@ class Plain(Layout):
         return matched
 
     def check(self, columns: Sequence[str], matched: Matched) -> None:
-        unclear = _called("name", _unread(columns, matched))
+        unclear = _called("name", unread_columns(columns, matched))
         if unclear and "business_name" not in matched and "business_id" not in matched:
             raise FileRefusedError(
                 f"the column {unclear[0]!r} may name the restaurant or the reviewer. Pass "
@@ -160,7 +170,7 @@ class Plain(Layout):
                 f"the text is read from {text!r}, not from {list_names(other_texts)}. "
                 "Pass --map text=COLUMN to change that."
             )
-        unread = _unread(columns, matched)
+        unread = unread_columns(columns, matched)
         clues = {
             "posted_at": [column for column in unread if _fits_loosely("posted_at", column)],
             "business_name": _called("name", unread) if "business_id" in matched else unread,
@@ -175,8 +185,3 @@ class Plain(Layout):
 
 def _called(name: str, columns: Iterable[str]) -> list[str]:
     return [column for column in columns if normalise(column) == name]
-
-
-def _unread(columns: Sequence[str], matched: Matched) -> list[str]:
-    read = {column for found in matched.values() for column in found}
-    return [column for column in columns if column not in read]

@@ -1,21 +1,27 @@
 """The Yelp Open Dataset: reviews in one file, and their businesses in another."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
+import logging
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from types import MappingProxyType
 
-from foodwatch.ingest.columns import NoReviewsError, Record
-from foodwatch.ingest.formats.table import Row
-from foodwatch.ingest.layouts.layout import Layout, Matched, has_columns
+from foodwatch.ingest.columns import Matched, NoReviewsError, Record, normalise
+from foodwatch.ingest.formats.table import Row, Table
+from foodwatch.ingest.layouts.layout import Layout
 from foodwatch.records import Rejection
 
-_REVIEW_COLUMNS = ("review_id", "user_id", "business_id", "stars", "text", "date")
-_BUSINESS_COLUMNS = ("business_id", "name", "city")
+logger = logging.getLogger(__name__)
+
+_BUSINESS_KEYS = (
+    "business_id name address city state postal_code latitude longitude stars review_count "
+    "is_open categories neighborhood full_address type open"
+)
 
 
 class YelpDataset(Layout):
     name = "yelp-open-dataset"
     site = "yelp"
+    signatures = ({"review_id", "user_id", "business_id", "stars", "text", "date"},)
     aliases = MappingProxyType(
         {
             "review_id": ["review_id"],
@@ -33,17 +39,16 @@ class YelpDataset(Layout):
     )
 
     @classmethod
-    def recognises(cls, keys: Set[str]) -> bool:
+    def recognises(cls, table: Table) -> bool:
         # With the business or a source joined on, it is a plain table.
-        is_joined = bool(keys & {"name", "businessname", "restaurant", "address", "source"})
-        return has_columns(keys, _REVIEW_COLUMNS) and not is_joined
+        joined = ("name", "business_name", "restaurant", "restaurant_name", "address", "source")
+        return super().recognises(table) and not any(table.has([name]) for name in joined)
 
-    def records(self, rows: Iterator[Row | Rejection]) -> Iterator[Row | Rejection]:
-        for row in rows:
+    def records(self) -> Iterator[Row | Rejection]:
+        key = self.table.spelling("business_id")
+        for row in self.table.rows():
             if not isinstance(row, Rejection):
-                business_id = row[1].get("business_id")
-                if isinstance(business_id, str):
-                    row[1].update(self._businesses.get(business_id, ()))
+                row[1].update(self._businesses.get(str(row[1].get(key)), ()))
             yield row
 
     def remarks(self, columns: Sequence[str], matched: Matched) -> Iterable[str]:
@@ -54,12 +59,10 @@ class YelpDataset(Layout):
     def _businesses(self) -> dict[str, Record]:
         for table in self.related_tables():
             try:
-                keys = table.first_keys or frozenset()
+                if _holds_businesses(table):
+                    return dict(_read_businesses(table))
             except NoReviewsError:
                 continue
-            if has_columns(keys, _BUSINESS_COLUMNS) and "text" not in keys:
-                records = (row[1] for row in table.rows() if not isinstance(row, Rejection))
-                return {str(record.get("business_id")): _business(record) for record in records}
         return {}
 
 
@@ -71,21 +74,45 @@ class YelpDatasetSideTable(Layout):
     aliases = MappingProxyType({})
 
     @classmethod
-    def recognises(cls, keys: Set[str]) -> bool:
-        is_business = has_columns(keys, (*_BUSINESS_COLUMNS, "categories")) and "text" not in keys
+    def recognises(cls, table: Table) -> bool:
         return (
-            is_business
-            or keys == {"businessid", "date"}
-            or has_columns(keys, ("user_id", "yelping_since"))
-            or has_columns(keys, ("business_id", "text", "compliment_count"))
-            or has_columns(keys, ("business_id", "photo_id"))
+            _holds_businesses(table)
+            or (table.has(["user_id", "yelping_since"]) and not table.has(["text"]))
+            or (table.has(["business_id", "date"]) and _has_only(table, "business_id date"))
+            or (table.has(["photo_id"]) and _has_only(table, "photo_id business_id caption label"))
+            or (
+                table.has(["compliment_count"])
+                and _has_only(table, "user_id business_id text date compliment_count")
+            )
         )
 
-    def records(self, rows: Iterator[Row | Rejection]) -> Iterator[Row | Rejection]:
+    def records(self) -> Iterator[Row | Rejection]:
         return iter(())
 
 
-def _business(record: Record) -> Record:
-    kept = ("name", "postal_code", "latitude", "longitude")
-    address = [record.get(key) for key in ("address", "city", "state")]
-    return {f"business.{key}": record.get(key) for key in kept} | {"business.address": address}
+def _holds_businesses(table: Table) -> bool:
+    return table.has(["business_id", "name", "city"]) and _has_only(table, _BUSINESS_KEYS)
+
+
+def _has_only(table: Table, names: str) -> bool:
+    """A table with any other column may hold reviews, and must not be passed over."""
+    others = table.first_keys.keys() - set(map(normalise, names.split()))
+    return all(key.startswith(("attributes", "hours")) for key in others)
+
+
+def _read_businesses(table: Table) -> Iterator[tuple[str, Record]]:
+    for row in table.rows():
+        if isinstance(row, Rejection):
+            logger.warning("Line %d of the business file was skipped: %s.", row.line, row.reason)
+            continue
+        record = {normalise(key): value for key, value in row[1].items()}
+        yield (
+            str(record.get("businessid")),
+            {
+                "business.name": record.get("name"),
+                "business.address": [record.get(key) for key in ("address", "city", "state")],
+                "business.postal_code": record.get("postalcode"),
+                "business.latitude": record.get("latitude"),
+                "business.longitude": record.get("longitude"),
+            },
+        )

@@ -3,6 +3,7 @@
 from types import MappingProxyType
 
 from foodwatch.ingest.columns import Record
+from foodwatch.ingest.formats.table import Table
 from foodwatch.ingest.layouts.layout import Layout
 
 
@@ -30,8 +31,12 @@ class YelpFeed(Layout):
         }
     )
 
+    @classmethod
+    def recognises(cls, table: Table) -> bool:
+        return table.header is None and super().recognises(table)
+
     def is_business(self, record: Record) -> bool:
-        return True
+        return self.list_key in record or "text" not in record
 
     def business(self, record: Record) -> Record:
         business = super().business(record)
