@@ -18,7 +18,7 @@ To act as if it were another day, trigger it with `{"as_of": "2026-10-05"}`.
 """
 
 from dataclasses import asdict
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from airflow.sdk import Param, dag, get_current_context, task
@@ -31,7 +31,7 @@ MOST_SCORING_TASKS = 64
     schedule="0 6 * * *",
     catchup=False,
     max_active_runs=1,
-    default_args={"retries": 2, "retry_delay": timedelta(minutes=2)},
+    default_args={"retries": 2},
     params={"as_of": Param(None, type=["null", "string"], format="date")},
     doc_md=__doc__,
     tags=["foodwatch"],

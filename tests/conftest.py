@@ -6,10 +6,11 @@ import uuid
 
 import pytest
 
+from foodwatch.demo import DEMO_FEED
 from foodwatch.pipeline.versions import register_starters
 from foodwatch.pipeline.workspace import open_workspace
 from foodwatch.settings import load_settings
-from tests.support.department import Department
+from tests.support.department import TODAY, Department
 from tests.support.postgres import running_postgres
 
 
@@ -73,3 +74,12 @@ def department(db, tmp_path):
 def sqlite_department(sqlite_db, tmp_path):
     """For what cannot differ between the databases."""
     return Department(sqlite_db, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def demo_results(tmp_path_factory):
+    """What one undisturbed process makes of the demo's feed."""
+    folder = tmp_path_factory.mktemp("undisturbed")
+    undisturbed = Department(str(folder / "foodwatch.db"), folder)
+    undisturbed.command("run", DEMO_FEED, "--as-of", TODAY)
+    return undisturbed.results()

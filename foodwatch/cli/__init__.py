@@ -1,1 +1,1 @@
-"""The commands: each parses, calls a step and prints. Steps are imported late, for a quick start."""
+"""The commands: each parses, calls a step and prints. They import late, for a quick start."""

@@ -9,7 +9,18 @@ from typing import Annotated
 
 import typer
 
-from foodwatch.cli import daily, evaluate, explain, models, records, train, triage
+from foodwatch.cli import (
+    audit,
+    daily,
+    evaluate,
+    explain,
+    models,
+    records,
+    retrain,
+    train,
+    triage,
+    web,
+)
 from foodwatch.cli.output import report_error, safe_line
 from foodwatch.errors import FoodwatchError
 
@@ -28,10 +39,14 @@ for command in (
     daily.publish,
     daily.status,
     triage.queue,
+    audit.audit,
+    web.serve,
     explain.explain,
     records.export,
     records.migrate,
+    audit.labels,
     train.train,
+    retrain.retrain,
     evaluate.evaluate,
 ):
     app.command()(command)
@@ -39,6 +54,7 @@ for command in (
 for command in (triage.verdict, records.purge):
     app.command(context_settings={"ignore_unknown_options": True})(command)
 app.add_typer(models.models_app, name="models")
+app.add_typer(web.accounts_app, name="accounts")
 
 
 def _show_version(is_asked: bool) -> None:

@@ -95,7 +95,7 @@ def _print_metrics(metrics: "pd.DataFrame", output: Format) -> None:
     print_table(metrics.drop(columns="is_detail"), output, brief)
     if output is Format.TABLE:
         for note, rows in metrics.groupby("note", sort=False):
-            about = ", ".join(dict.fromkeys(rows.level + " " + rows.metric))
+            about = ", ".join(dict.fromkeys(rows.model + " " + rows.level))
             print(safe_line(f"Note on {about}: {note}"))
 
 

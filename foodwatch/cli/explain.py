@@ -66,7 +66,7 @@ def _row(text: str, opinion: "Opinion") -> dict[str, Any]:
 def _print_first_opinion(explanation: "Explanation") -> None:
     opinion, text = explanation.opinions[0], explanation.text
     print(f"\n{opinion.model} says {'Sick' if opinion.prediction.is_sick else 'Not Sick'}:")
-    console().print(highlighted(text, opinion.prediction.highlight_spans))
+    console().print(highlighted(text, opinion.prediction.highlight_spans), soft_wrap=True)
     if facts := opinion.facts:
         print(f"\nTwo or more ill: {readable(facts.is_multiple)} ({facts.multiple_score:.2f})")
         for fact in facts.mentions:

@@ -65,9 +65,9 @@ def purge(
 
 
 def migrate(db: Db = None) -> None:
-    """Create or upgrade the database. Every other command also does so when it must."""
-    from foodwatch.pipeline.versions import register_starters
+    """Create or upgrade the database, and mend damaged starter models in it."""
+    from foodwatch.pipeline.versions import restore_starters
 
     with workspace_at(db) as workspace:
-        register_starters(workspace)
+        restore_starters(workspace)
         print(f"{workspace.database} is up to date.")

@@ -31,8 +31,6 @@ def queue(
 def print_queue(
     workspace: "Workspace", limit: int | None = None, output: Format = Format.TABLE
 ) -> None:
-    from rich.padding import Padding
-
     from foodwatch.pipeline.export import sick_spans
     from foodwatch.store import tables
 
@@ -49,8 +47,8 @@ def print_queue(
         heading = f"{entry.queue_position}. {business}, {posted}"
         terminal.print(safe_line(heading), style="bold", soft_wrap=True)
         details = (
-            f"   priority {entry.priority}: {entry.reasons}\n"
-            f"   {safe_line(entry.source)} {safe_line(entry.review_id)}, score {entry.score:.2f}"
+            f"Priority {entry.priority}: {entry.reasons}\n"
+            f"{safe_line(entry.source)} {safe_line(entry.review_id)}, score {entry.score:.2f}"
         )
         terminal.print(details, style="dim", soft_wrap=True)
         own_spans = spans.get((entry.source, entry.review_id), [])
@@ -58,7 +56,7 @@ def print_queue(
         if not own_spans:
             text.append("\nFlagged for: ", style="dim")
             text.append(highlighted(entry.sick_text, [Span(0, len(entry.sick_text))]))
-        terminal.print(Padding(text, (0, 0, 1, 3), expand=False))
+        terminal.print(text, soft_wrap=True, end="\n\n")
     if not entries:
         print(
             f"Nothing awaits a verdict. Only the last {workspace.settings.queue_window_days} days "

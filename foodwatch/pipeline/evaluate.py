@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from foodwatch.demo import DEMO_SOURCE, INVENTED_MARK
-from foodwatch.ingest.files import _without_secrets as shown_location
+from foodwatch.ingest.files import shown_location
 from foodwatch.ingest.labelled import read_labelled
 from foodwatch.pipeline import versions
 from foodwatch.pipeline.measuring import measure_classifier

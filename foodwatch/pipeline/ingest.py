@@ -10,8 +10,7 @@ from sqlalchemy import Connection
 
 from foodwatch import clock
 from foodwatch.errors import FileRefusedError, FoodwatchError, IncompleteFileError
-from foodwatch.ingest.files import InputFile, find_files
-from foodwatch.ingest.files import _without_secrets as shown_location
+from foodwatch.ingest.files import InputFile, find_files, shown_location
 from foodwatch.ingest.options import ReadOptions
 from foodwatch.ingest.reader import open_reviews
 from foodwatch.pipeline import arrivals
@@ -152,6 +151,7 @@ def _load(
                 logger.info("Read %s rows", f"{counts.read:,}")
         if not counts.by_source:
             counts.by_source[known_source or reader.source] = 0
+    merger.refuse_if_mostly_clashing(file.path)
     files.set_counts(connection, file_id, counts)
     for source in counts.by_source:
         arrivals.record(connection, source, counts.by_source[source], as_of)

@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from foodwatch.errors import FileRefusedError
 from foodwatch.records import Rejection, Review
 from foodwatch.store import files, purging, reviews
 from foodwatch.store.files import RowCounts
@@ -18,6 +19,7 @@ from foodwatch.store.state import Pseudonyms
 from foodwatch.store.statements import Values
 from foodwatch.text.language import detect_language
 
+_FEWEST_CLASHES_REFUSED = 5
 _details_but_reviewer = attrgetter(*DETAILS[:-1])
 
 
@@ -26,6 +28,7 @@ class Merger:
 
     def __init__(self, connection: Connection, file_id: int, as_of: datetime) -> None:
         self.counts = RowCounts()
+        self._clashes = 0
         self._connection = connection
         self._file_id = file_id
         self._as_of = as_of
@@ -48,6 +51,15 @@ class Merger:
         self.counts.rejected += len(rejections)
         files.set_aside(self._connection, self._file_id, rejections)
 
+    def refuse_if_mostly_clashing(self, path: str) -> None:
+        """Ids that mostly belong to other businesses are another feed's, or mere row numbers."""
+        if self._clashes >= _FEWEST_CLASHES_REFUSED and self._clashes > self.counts.read / 2:
+            raise FileRefusedError(
+                f"{path}: {self._clashes:,} of {self.counts.read:,} rows have a review_id that is "
+                "already stored for another business, so none is kept. Give the file a --source "
+                "of its own, or name the right column with --map review_id=COLUMN."
+            )
+
     def _merge_distinct(self, source: str, rows: Collection[Review]) -> list[Rejection]:
         stored_by_id = reviews.current(self._connection, source, [row.review_id for row in rows])
         new, rejections = [], []
@@ -63,6 +75,7 @@ class Merger:
                 new.append(self._new_review(row, details))
             elif rejection := _at_another_business(row, stored):
                 rejections.append(rejection)
+                self._clashes += 1
             elif self._apply_change(row, details, stored):
                 self.counts.changed += 1
             else:
@@ -153,8 +166,8 @@ def _at_another_business(row: Review, stored: StoredReview) -> Rejection | None:
     if None in (known, row.business_id) or known == row.business_id:
         return None
     reason = (
-        f"review_id {row.review_id!r} is already stored for business {known!r}, not "
-        f"{row.business_id!r}; if two feeds share ids, give each its own --source"
+        f"its review_id is already stored for business {known!r}, not {row.business_id!r}; "
+        "if two feeds share ids, give each its own --source"
     )
     raw = json.dumps(asdict(row), default=str, ensure_ascii=False)
     return Rejection(row.line, reason, raw)

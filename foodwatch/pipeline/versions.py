@@ -27,7 +27,7 @@ def register(
     if missing:
         bundle = bundle.verified()
     for sha256, name in missing.items():
-        versions.add_file(connection, sha256, bundle.files[name])
+        versions.put_file(connection, sha256, bundle.files[name])
     version = ModelVersion(
         model=bundle.model,
         model_version=bundle.version,
@@ -60,6 +60,17 @@ def register_starters(workspace: Workspace) -> None:
         if successor := added.get(_model_to_upgrade(connection)):
             versions.add_promotion(connection, successor.model_version, promoted_by=None)
             settle_champion(connection, workspace.settings.threshold)
+
+
+def restore_starters(workspace: Workspace) -> None:
+    """Replaces the database's copy of a starter's file where it differs from the package's."""
+    register_starters(workspace)
+    with workspace.database.write(Lock.MODELS) as connection:
+        for bundle in starter_bundles():
+            stored = versions.read_files(connection, bundle.file_hashes)
+            for name, content in bundle.verified().files.items():
+                if stored.get(name) != content:
+                    versions.put_file(connection, bundle.file_hashes[name], content)
 
 
 def champion(connection: Connection, threshold: float | None) -> ModelVersion:

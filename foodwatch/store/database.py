@@ -33,6 +33,11 @@ class Lock(StrEnum):
     TRIAGE = "triage"
     ACCOUNTS = "accounts"
 
+    @property
+    def number(self) -> int:
+        """Its key among PostgreSQL's advisory locks."""
+        return zlib.crc32(f"foodwatch.{self}".encode())
+
 
 class Database:
     def __init__(self, location: str) -> None:
@@ -65,8 +70,7 @@ class Database:
         with self.read() as connection, connection.execution_options(is_write=True).begin():
             if not self.is_sqlite:
                 for lock in locks:
-                    number = zlib.crc32(f"foodwatch.{lock}".encode())
-                    connection.execute(select(func.pg_advisory_xact_lock(number)))
+                    connection.execute(select(func.pg_advisory_xact_lock(lock.number)))
             yield connection
 
     def flush_log(self) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Row, func, insert, select, update
 from foodwatch import clock
 from foodwatch.store.schema.models import model_files, model_versions, promotions
 from foodwatch.store.schema.reviews import state
-from foodwatch.store.statements import insert_row
+from foodwatch.store.statements import insert_row, upsert_rows
 
 
 class Origin(StrEnum):
@@ -52,8 +52,8 @@ def stored_hashes(connection: Connection) -> set[str]:
     return set(connection.scalars(select(model_files.c.sha256)))
 
 
-def add_file(connection: Connection, sha256: str, content: bytes) -> None:
-    connection.execute(insert(model_files), {"sha256": sha256, "content": content})
+def put_file(connection: Connection, sha256: str, content: bytes) -> None:
+    upsert_rows(connection, model_files, [{"sha256": sha256, "content": content}])
 
 
 def read_files(connection: Connection, hashes: Mapping[str, str]) -> dict[str, bytes]:

@@ -24,6 +24,20 @@ SEVERE = "I got food poisoning from the clams and had to go to the emergency roo
 SEVERAL = "My wife and I both got food poisoning, and we were both sick all night."
 LATE_ONSET = "I got sick with food poisoning 14 hours later."
 
+_RESULT_VIEWS = (
+    "reviews",
+    "review_history",
+    "review_scores",
+    "flagged_reviews",
+    "sick_sentences",
+    "review_facts",
+    "triage_queue",
+    "business_clusters",
+    "weekly_rates",
+    "ingest_log",
+)
+_OF_ONE_INSTALLATION = {"read_at", "reviewer_id", "file_id", "cluster_id"}
+
 
 def review(review_id, text=FINE, **fields):
     """A row of the plain layout, posted lately, at a business of its own."""
@@ -92,6 +106,16 @@ class Department:
 
     def ids(self, name, order_by=("review_id",), **equal_to):
         return [row.review_id for row in self.view(name, order_by, **equal_to)]
+
+    def results(self):
+        """What the daily job has made, less the clock's times and the order of its rows."""
+        return {
+            name: sorted(
+                repr({k: v for k, v in row._asdict().items() if k not in _OF_ONE_INSTALLATION})
+                for row in self.view(name)
+            )
+            for name in _RESULT_VIEWS
+        }
 
     def sql(self, statement):
         with Database(self.db) as database, database.write() as connection:
