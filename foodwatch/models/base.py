@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,11 +21,11 @@ class SplitReviews:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self.spans = [split_sentences(text) or [Span(0, 0)] for text in texts]
-        self.sentences = [
-            text[start:end]
+        self.bags = [
+            [text[start:end] for start, end in spans]
             for text, spans in zip(texts, self.spans, strict=True)
-            for start, end in spans
         ]
+        self.sentences = list(chain.from_iterable(self.bags))
         self.offsets = np.cumsum([0, *map(len, self.spans)])
 
     def by_review(self, per_sentence: FloatArray) -> list[FloatArray]:

@@ -83,6 +83,10 @@ class ModelBundle:
             raise FoodwatchError(f"A threshold is above 0 and at most 1; {threshold} is not.")
         return replace(self, manifest={**self.manifest, "threshold": float(threshold)})
 
+    def with_config(self, **changes: Any) -> "ModelBundle":
+        """Another version of the same files, trained now."""
+        return self.create(self.model, self.threshold, {**self.config, **changes}, self.files)
+
     def verified(self) -> "ModelBundle":
         """The bundle with its files in memory, if they are whole and this release can read them."""
         name = f"Model {self.model} {self.version}"
@@ -97,7 +101,7 @@ class ModelBundle:
             if content is None or _sha256(content) != expected:
                 raise FoodwatchError(
                     f"{name} is damaged ({file} is missing or changed): restore it from a backup, "
-                    "train it again, or reinstall foodwatch if it is a starter model."
+                    "train it again, or run `foodwatch migrate` if it is a starter model."
                 )
             files[file] = content
         return replace(self, files=files)

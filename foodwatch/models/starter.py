@@ -4,16 +4,16 @@ import json
 from pathlib import Path
 
 from foodwatch.models.bundle import MANIFEST_FILE, ModelBundle
-from foodwatch.models.registry import MODEL_NAMES
 from foodwatch.records import Metric
 
+STARTER_MODELS = ("kwrd1", "kwrd2", "lr-bow", "mil-sigmoid", "mil-cascade")
 STARTER_LABEL_SET = "starter (model-labelled)"
 STARTER_FOLDER = Path(__file__).with_name("weights")
 METRICS_FILE = "metrics.json"
 
 
 def starter_bundles() -> list[ModelBundle]:
-    folders = (STARTER_FOLDER / name for name in MODEL_NAMES)
+    folders = (STARTER_FOLDER / name for name in STARTER_MODELS)
     return [ModelBundle.read(folder) for folder in folders if (folder / MANIFEST_FILE).exists()]
 
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, count, pairwise
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,9 +54,6 @@ class Sequences:
         ids = np.zeros(offsets[-1], np.int64)
         ids[np.arange(len(self.ids)) + gap * self.rows] = self.ids
         return Sequences(ids, offsets)
-
-    def split(self) -> list[IntArray]:
-        return [self.ids[start:end] for start, end in pairwise(self.offsets)]
 
 
 class WordEncoder:

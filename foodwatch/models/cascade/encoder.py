@@ -1,0 +1,67 @@
+"""The third reader: a transformer reads a review's whole digest, under a MIL-sigmoid head."""
+
+from collections.abc import Callable
+
+import numpy as np
+import onnxruntime
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from foodwatch.models.neural.layers import MilHead, MilOutput
+from foodwatch.text.encoding import IntArray, Sequences
+
+
+class DigestNetwork(nn.Module):
+    """A sentence's vector is the mean of its tokens' states, and so knows its neighbours."""
+
+    def __init__(
+        self,
+        transformer: Callable[[Tensor, Tensor], Tensor],
+        dimensions: int,
+        start_token: int,
+        end_token: int,
+    ) -> None:
+        super().__init__()
+        self.transformer = transformer
+        self.head = MilHead(dimensions, "sigmoid", classes=2, dropout=0.1)
+        self._start_token = start_token
+        self._end_token = end_token
+
+    def forward(self, sentences: Sequences, sentence_counts: IntArray) -> MilOutput:
+        device = self.head.classifier.bias.device
+        lengths = np.diff(sentences.offsets[np.r_[0, np.cumsum(sentence_counts)]])[:, None]
+        columns = np.arange(lengths.max() + 2)
+        is_text = (columns >= 1) & (columns <= lengths)
+        ids = np.full(is_text.shape, self._end_token)
+        ids[:, 0] = self._start_token
+        ids[is_text] = sentences.ids
+        states = self.transformer(
+            torch.as_tensor(ids, device=device),
+            torch.as_tensor(columns <= lengths + 1, device=device),
+        )
+        features = functional.embedding_bag(
+            torch.as_tensor(np.flatnonzero(is_text), device=device),
+            states.flatten(0, 1),
+            torch.as_tensor(sentences.offsets[:-1], device=device),
+            mode="mean",
+        )
+        output: MilOutput = self.head(features, sentence_counts)
+        return output
+
+
+class QuantisedTransformer:
+    """The fine-tuned transformer in 8 bits, on ONNX Runtime.
+
+    It takes one digest at a time: quantisation scales by the largest value in a batch, so any
+    company or padding would change a review's score.
+    """
+
+    def __init__(self, model: bytes) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = torch.get_num_threads()
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+    def __call__(self, ids: Tensor, mask: Tensor) -> Tensor:
+        return torch.from_numpy(self._session.run(None, {"ids": ids.numpy()})[0])

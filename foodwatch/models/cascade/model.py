@@ -1,0 +1,188 @@
+"""`mil-cascade`: a screen reads every review, a CNN those that pass, a transformer the last few.
+
+After each reader a calibration turns all the evidence so far into a chance. That is the review's
+score unless it reaches the stage's gate and goes on, so every review gets a calibrated score.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+
+import numpy as np
+
+from foodwatch.errors import FoodwatchError
+from foodwatch.models.base import BoolArray, FloatArray, Model, SplitReviews
+from foodwatch.models.bundle import ModelBundle
+from foodwatch.models.calibration import Calibration, choose_threshold, log_odds
+from foodwatch.models.cascade.readers import Readers
+from foodwatch.models.examples import (
+    FEWEST_PER_CLASS,
+    labels_of,
+    require_both_classes,
+    sentence_labels,
+    split_reviews,
+    stream_weights,
+    texts_of,
+)
+from foodwatch.models.interface import TrainingOptions
+from foodwatch.models.neural.bags import Reading
+from foodwatch.records import LabelledReview
+from foodwatch.text.encoding import IntArray
+
+GATES = (0.001, 0.01)
+"""The chance at which a review goes on to the CNN, and to the transformer."""
+LEAST_KEPT = 0.99
+"""A gate is lowered until it keeps this share of the validation's Sick reviews that reach it."""
+HIGHLIGHT_SHARE = 0.3
+
+_LAST_STAGE = len(GATES)
+_LOGITS_AT_STAGE = (1, 3, 5)
+
+Gatekeeper = Callable[[int, IntArray, FloatArray], BoolArray]
+"""Given a stage, the rows that reached it and its evidence on them: which of them go on."""
+
+
+class Cascade(Model):
+    def __init__(self, bundle: ModelBundle) -> None:
+        super().__init__(bundle)
+        config = bundle.config
+        self._readers = Readers(config, bundle.files)
+        self._gates = config["gates"]
+        self._calibrations = [Calibration.from_config(each) for each in config["calibrations"]]
+        self._sentence_blend = Calibration.from_config(config["sentence_blend"])
+        self._highlight_share = float(config["highlight_share"])
+
+    @classmethod
+    def train(
+        cls, name: str, reviews: Sequence[LabelledReview], options: TrainingOptions
+    ) -> ModelBundle:
+        from foodwatch.models.cascade.training import train_readers
+
+        training, validation = split_reviews(reviews, options.seed)
+        config, files = train_readers(training, options)
+        is_sick, weights = labels_of(validation), stream_weights(validation)
+        scores = np.zeros(len(validation))
+        calibrations, gates = [], []
+
+        def calibrate(stage: int, rows: IntArray, evidence: FloatArray) -> BoolArray:
+            logits = evidence[:, : _LOGITS_AT_STAGE[stage]]
+            calibration = Calibration.fit(logits, [validation[row] for row in rows])
+            calibrations.append(asdict(calibration))
+            scores[rows] = calibration(logits)
+            if stage == _LAST_STAGE:
+                return np.zeros(len(rows), np.bool_)
+            sick = rows[is_sick[rows]]
+            gates.append(min(GATES[stage], _lowest_kept(scores[sick], weights[sick])))
+            return scores[rows] >= gates[stage]
+
+        _run(Readers(config, files), texts_of(validation), calibrate)
+        config |= {
+            "calibrations": calibrations,
+            "gates": gates,
+            "highlight_share": HIGHLIGHT_SHARE,
+        }
+        return ModelBundle.create(name, choose_threshold(scores, validation), config, files)
+
+    def adapt(self, reviews: Sequence[LabelledReview], seed: int) -> ModelBundle:
+        """Refits the layers that turn the networks' features into review and sentence scores."""
+        require_both_classes(reviews, "verdicts")
+        *early, last = self._calibrations
+
+        def refit_last(stage: int, rows: IntArray, evidence: FloatArray) -> BoolArray:
+            nonlocal last
+            if stage == _LAST_STAGE:
+                reached = [reviews[row] for row in rows]
+                last = last.refit(evidence, labels_of(reached), stream_weights(reached), seed)
+            return self._goes_on(stage, self._calibrations[stage](evidence))
+
+        _run(self._readers, texts_of(reviews), refit_last)
+        if last == self._calibrations[-1]:
+            raise FoodwatchError(
+                "Retraining needs both Sick and Not Sick verdicts on reviews that the model finds "
+                "suspect: record more verdicts on flagged reviews."
+            )
+        return self.bundle.with_config(
+            calibrations=[asdict(calibration) for calibration in (*early, last)],
+            sentence_blend=asdict(self._refit_sentence_blend(reviews, seed)),
+        )
+
+    def score(self, texts: Sequence[str]) -> FloatArray:
+        scores = np.zeros(len(texts))
+
+        def record(stage: int, rows: IntArray, evidence: FloatArray) -> BoolArray:
+            scores[rows] = self._calibrations[stage](evidence)
+            return self._goes_on(stage, scores[rows])
+
+        _run(self._readers, texts, record)
+        return scores
+
+    def score_sentences(self, reviews: SplitReviews) -> list[FloatArray]:
+        results = []
+        for sentences, skimmed in zip(reviews.bags, self._readers.skim(reviews), strict=True):
+            positions, evidence = self._sentence_evidence(sentences, skimmed)
+            scores = skimmed.confidences.copy()
+            scores[positions] = self._sentence_blend(evidence)
+            results.append(scores)
+        return results
+
+    def highlight(self, sentence_scores: FloatArray) -> BoolArray:
+        return sentence_scores >= self._highlight_share * float(sentence_scores.max())
+
+    def _goes_on(self, stage: int, scores: FloatArray) -> BoolArray:
+        return scores >= (self._gates[stage] if stage < _LAST_STAGE else np.inf)
+
+    def _sentence_evidence(
+        self, sentences: list[str], skimmed: Reading
+    ) -> tuple[IntArray, FloatArray]:
+        positions, studied = self._readers.study(sentences, skimmed)
+        logits = log_odds(np.column_stack([skimmed.confidences[positions], studied.confidences]))
+        return positions, np.hstack([logits, studied.features])
+
+    def _refit_sentence_blend(self, reviews: Sequence[LabelledReview], seed: int) -> Calibration:
+        corrected = [review for review in reviews if review.is_sick and review.sentences]
+        if len(corrected) < FEWEST_PER_CLASS:
+            return self._sentence_blend
+        split = SplitReviews(texts_of(corrected))
+        evidence, labels = [], []
+        for row, skimmed in enumerate(self._readers.skim(split)):
+            positions, rows = self._sentence_evidence(split.bags[row], skimmed)
+            known = sentence_labels(corrected[row], split.spans[row])[positions]
+            evidence.append(rows[~np.isnan(known)])
+            labels.append(known[~np.isnan(known)] == 1)
+        is_sick = np.concatenate(labels)
+        return self._sentence_blend.refit(np.vstack(evidence), is_sick, np.ones(len(is_sick)), seed)
+
+
+def _run(readers: Readers, texts: Sequence[str], goes_on: Gatekeeper) -> None:
+    """Takes the texts through the stages. Each adds its columns to the evidence."""
+    rows = np.arange(len(texts))
+    evidence = readers.screen(texts)[:, None]
+    kept = np.flatnonzero(goes_on(0, rows, evidence))
+    if not len(kept):
+        return
+    rows = rows[kept]
+    split = SplitReviews([texts[row] for row in rows.tolist()])
+    skimmed = readers.skim(split)
+    evidence = np.hstack([evidence[kept], _logits(skimmed)])
+    kept = np.flatnonzero(goes_on(1, rows, evidence))
+    if not len(kept):
+        return
+    studied = [readers.study(split.bags[i], skimmed[i])[1] for i in kept]
+    features = [
+        np.concatenate([_pooled(skimmed[i]), _pooled(s)])
+        for i, s in zip(kept, studied, strict=True)
+    ]
+    goes_on(2, rows[kept], np.hstack([evidence[kept], _logits(studied), features]))
+
+
+def _logits(readings: Sequence[Reading]) -> FloatArray:
+    # The review's own probability is a mean, which a long review dilutes; its best sentence is not.
+    return log_odds(np.array([(each.probability, each.confidences.max()) for each in readings]))
+
+
+def _pooled(reading: Reading) -> FloatArray:
+    """The features of the review's Sick sentences; near zero where it has none."""
+    return reading.confidences @ reading.features / max(float(reading.confidences.sum()), 1.0)
+
+
+def _lowest_kept(scores: FloatArray, weights: FloatArray) -> float:
+    return float(np.quantile(scores, 1 - LEAST_KEPT, weights=weights, method="inverted_cdf"))

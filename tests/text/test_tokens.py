@@ -1,0 +1,49 @@
+from collections import defaultdict
+from itertools import count
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from foodwatch.text.encoding import Sequences, WordEncoder
+from foodwatch.text.tokens import lemma, split_chunk, words
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("sick.never again!!!Avoid", "sick . never again !!! avoid"),
+        ("I DIDN’T eat", "i did n't eat"),
+        ("Paid $12.50 (cash).", "paid $ 12.50 ( cash ) ."),
+        ("sick🤮", "sick 🤮"),
+        ("Got Ill.", "got ill ."),
+    ],
+)
+def test_words(text, expected):
+    assert words(text) == expected.split()
+
+
+def test_lemmas_ignore_case():
+    assert [lemma(word) for word in words("Vomiting VOMITED zzyzx")] == ["vomit", "vomit", "zzyzx"]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text(max_size=500))
+def test_a_chunks_tokens_join_up_again(text):
+    for chunk in text.split():
+        assert "".join(split_chunk(chunk)) == chunk
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.text() | st.sampled_from(["Sick. sick!", "can't  stop\n", ""]), max_size=6))
+def test_a_batch_is_encoded_as_its_texts_would_be_one_by_one(texts):
+    ids = defaultdict(count(1).__next__)
+    encoded = WordEncoder(lambda word: (ids[word],)).encode(texts)
+    assert encoded.ids.tolist() == [ids[word] for text in texts for word in words(text)]
+    assert encoded.lengths.tolist() == [len(words(text)) for text in texts]
+
+
+def test_spaced_rows_end_in_zeros():
+    spaced = Sequences.of([[5, 6], [], [7]]).spaced(1)
+    assert spaced.ids.tolist() == [5, 6, 0, 0, 7, 0]
+    assert spaced.offsets.tolist() == [0, 3, 4, 6]
