@@ -6,6 +6,8 @@ import typer
 
 from foodwatch.cli.common import Db, OutputFormat, current_user, workspace_at
 from foodwatch.cli.output import Format, print_table
+from foodwatch.cli.retrain import check_promotion, print_comparison
+from foodwatch.errors import FoodwatchError
 
 models_app = typer.Typer(
     help="List model versions, and choose the champion, whose flags go to the queue.",
@@ -32,13 +34,36 @@ def list_versions(output: OutputFormat = Format.TABLE, db: Db = None) -> None:
 
 
 @models_app.command()
-def promote(model: Reference, db: Db = None) -> None:
-    """Make a version the champion."""
+def compare(model: Reference, output: OutputFormat = Format.TABLE, db: Db = None) -> None:
+    """Compare a version with the champion, on your verdicts that neither was trained on."""
+    from foodwatch.pipeline.comparison import compare_with_champion
+    from foodwatch.pipeline.versions import choose
+
+    with workspace_at(db, create=False) as workspace:
+        [version] = choose(workspace, [model])
+        comparison = compare_with_champion(workspace, version)
+    if comparison is None:
+        raise FoodwatchError(f"{version} is the champion: name another from `models list`.")
+    print_comparison(comparison, output)
+
+
+@models_app.command()
+def promote(
+    model: Reference,
+    force: Annotated[
+        bool, typer.Option("--force", help="Even if your verdicts do not favour it.")
+    ] = False,
+    db: Db = None,
+) -> None:
+    """Make a version the champion, after comparing the two on your verdicts."""
     from foodwatch.pipeline import promotion
+    from foodwatch.pipeline.comparison import compare_with_champion
     from foodwatch.pipeline.versions import choose
 
     with workspace_at(db) as workspace:
         [version] = choose(workspace, [model])
+        if comparison := compare_with_champion(workspace, version):
+            check_promotion(comparison, force=force)
         _announce(promotion.promote(workspace, version, current_user()))
 
 
