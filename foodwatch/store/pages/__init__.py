@@ -1,0 +1,1 @@
+"""What the triage pages read. Nothing here writes."""

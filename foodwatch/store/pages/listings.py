@@ -1,0 +1,164 @@
+"""Which reviews a page lists, and in what order."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Literal, NamedTuple
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    FromClause,
+    Select,
+    and_,
+    false,
+    func,
+    or_,
+    select,
+    true,
+)
+
+from foodwatch import clock
+from foodwatch.store.schema.reviews import reviews, texts
+from foodwatch.store.schema.triage import flags, verdicts
+from foodwatch.store.statements import same_text
+from foodwatch.store.views import view
+
+PAGE_SIZE = 25
+
+Selection = Literal["decided", "sick", "not-sick", "followed-up", "flagged", "reports", "all"]
+
+
+@dataclass(frozen=True)
+class Search:
+    """What a review must match. Whatever is left out matches every review."""
+
+    words: str = ""
+    source: str | None = None
+    business_id: str | None = None
+    since: date | None = None
+    until: date | None = None
+
+
+class Page(NamedTuple):
+    number: int
+    review_keys: list[int]
+    has_next: bool
+
+
+def queue_counts(connection: Connection, search: Search) -> dict[int, int]:
+    """Matching entries by priority."""
+    queue = view(connection, "triage_queue")
+    query = select(queue.c.priority, func.count()).where(_queue_matches(queue, search))
+    return dict(connection.execute(query.group_by(queue.c.priority)).all())
+
+
+def queued(connection: Connection, search: Search, priority: int | None, number: int) -> Page:
+    queue = view(connection, "triage_queue")
+    query = select(_key_of(queue)).select_from(queue).where(_queue_matches(queue, search))
+    if priority is not None:
+        query = query.where(queue.c.priority == priority)
+    return _page(connection, query.order_by(queue.c.queue_position), number)
+
+
+def audited(connection: Connection, number: int) -> Page:
+    audit = view(connection, "audit_queue")
+    query = select(_key_of(audit)).select_from(audit).order_by(audit.c.audit_position)
+    return _page(connection, query, number)
+
+
+def found(connection: Connection, search: Search, selection: Selection, number: int) -> Page:
+    """Newest first. It gives no total, which would mean reading every review."""
+    query = select(reviews.c.review_key).where(
+        _in_selection(connection, selection), _within(reviews, search)
+    )
+    if search.words:
+        query = query.join(texts, same_text(reviews, texts)).where(
+            *(_mentions(word) for word in search.words.split())
+        )
+    newest_first = reviews.c.posted_at.desc().nulls_last(), reviews.c.review_key.desc()
+    return _page(connection, query.order_by(*newest_first), number)
+
+
+def keys_in(connection: Connection, view_name: str) -> Select[Any]:
+    """The keys of the reviews that a view lists."""
+    rows = view(connection, view_name)
+    return select(_key_of(rows)).select_from(rows)
+
+
+def is_known_report(connection: Connection) -> ColumnElement[bool]:
+    reports = reviews.c.review_key.in_(keys_in(connection, "illness_reports"))
+    return reports & _is_outside_audit(connection)
+
+
+def _is_outside_audit(connection: Connection) -> ColumnElement[bool]:
+    """Being listed as flagged would tell an auditor what the model thinks."""
+    return reviews.c.review_key.not_in(keys_in(connection, "audit_queue"))
+
+
+def _key_of(rows: FromClause) -> ColumnElement[int]:
+    # Not a join, which a planner without statistics may start from the million reviews.
+    keyed = reviews.alias()
+    return (
+        select(keyed.c.review_key)
+        .where(keyed.c.source == rows.c.source, keyed.c.review_id == rows.c.review_id)
+        .scalar_subquery()
+    )
+
+
+def _page(connection: Connection, query: Select[Any], number: int) -> Page:
+    keys = list(connection.scalars(query.limit(PAGE_SIZE + 1).offset((number - 1) * PAGE_SIZE)))
+    return Page(number, keys[:PAGE_SIZE], len(keys) > PAGE_SIZE)
+
+
+def _queue_matches(queue: FromClause, search: Search) -> ColumnElement[bool]:
+    searched = queue.c["text", "business_name", "reasons"]
+    words = (_holds(word, *searched) | (queue.c.review_id == word) for word in search.words.split())
+    return and_(_within(queue, search), *words)
+
+
+def _within(rows: FromClause, search: Search) -> ColumnElement[bool]:
+    conditions = []
+    if search.source is not None:
+        conditions.append(rows.c.source == search.source)
+    if search.business_id is not None:
+        conditions.append(rows.c.business_id == search.business_id)
+    if search.since:
+        conditions.append(rows.c.posted_at >= clock.start_of(search.since))
+    if search.until and search.until < date.max:
+        conditions.append(rows.c.posted_at < clock.start_of(search.until, plus_days=1))
+    return and_(true(), *conditions)
+
+
+def _holds(word: str, *columns: ColumnElement[Any]) -> ColumnElement[bool]:
+    return or_(false(), *(column.icontains(word, autoescape=True) for column in columns))
+
+
+def _mentions(word: str) -> ColumnElement[bool]:
+    noted = select(verdicts.c.review_key).where(_holds(word, *verdicts.c["note", "outbreak_id"]))
+    return or_(
+        reviews.c.review_id == word,
+        reviews.c.postal_code == word,
+        _holds(word, reviews.c.business_name, reviews.c.address, texts.c.text),
+        reviews.c.review_key.in_(noted),
+    )
+
+
+def _in_selection(connection: Connection, selection: Selection) -> ColumnElement[bool]:
+    if selection == "all":
+        return true()
+    if selection == "reports":
+        return is_known_report(connection)
+    if selection == "flagged":
+        published = select(flags.c.review_key).where(flags.c.flagged_at.is_not(None))
+        return reviews.c.review_key.in_(published) & _is_outside_audit(connection)
+    follow_up = verdicts.c["is_contacted", "is_interviewed", "is_inspected"]
+    condition = {
+        "decided": true(),
+        "sick": verdicts.c.is_sick,
+        "not-sick": ~verdicts.c.is_sick,
+        "followed-up": or_(verdicts.c.outbreak_id.is_not(None), *follow_up),
+    }[selection]
+    history = verdicts.alias()
+    latest = select(func.max(history.c.verdict_id)).group_by(history.c.review_key)
+    decided = select(verdicts.c.review_key).where(verdicts.c.verdict_id.in_(latest), condition)
+    return reviews.c.review_key.in_(decided)

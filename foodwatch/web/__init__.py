@@ -1,0 +1,1 @@
+"""The triage pages, rendered on the server."""

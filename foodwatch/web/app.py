@@ -1,0 +1,80 @@
+"""Puts the pages together."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from http import HTTPStatus
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from foodwatch.errors import FoodwatchError
+from foodwatch.pipeline.workspace import Workspace
+from foodwatch.store.database import DatabaseError
+from foodwatch.store.reviews import UnknownReviewError
+from foodwatch.web import guards
+from foodwatch.web.presentation import render
+from foodwatch.web.routes import access, lists, reports, review
+
+logger = logging.getLogger(__name__)
+
+_UNKNOWN_HOST = (
+    "foodwatch does not answer under this host name. Add it to the setting allowed_hosts, or set "
+    "public_url."
+)
+
+
+def create_app(workspace: Workspace, bound_host: str, local_user: str) -> FastAPI:
+    """For a server that listens on `bound_host`. With no accounts, `local_user` gives verdicts."""
+    app = FastAPI(
+        openapi_url=None, redirect_slashes=False, dependencies=[Depends(guards.check_form)]
+    )
+    app.state.workspace, app.state.bound_host = workspace, bound_host
+    app.state.local_user = local_user
+    for routes in (access, lists, review, reports):
+        app.include_router(routes.router)
+    app.mount("/static", StaticFiles(packages=[("foodwatch.web", "static")]))
+    for kind in (HTTPException, RequestValidationError, FoodwatchError, Exception):
+        app.add_exception_handler(kind, _error_page)
+
+    @app.middleware("http")
+    async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
+        if guards.is_known_host(request, workspace.settings, bound_host):
+            response = await answer(request)
+        else:
+            response = PlainTextResponse(_UNKNOWN_HOST, HTTPStatus.BAD_REQUEST)
+        response.headers.update(guards.SECURITY_HEADERS)
+        return response
+
+    return app
+
+
+def _error_page(request: Request, error: Exception) -> Response:
+    status, message = _explain(error)
+    response = render(request, "error.html", status, title=status.phrase, message=message)
+    if isinstance(error, HTTPException):
+        response.headers.update(error.headers or {})
+    return response
+
+
+def _explain(error: Exception) -> tuple[HTTPStatus, str]:
+    match error:
+        case DatabaseError():
+            # Its message names the database, which is not for a visitor who has not signed in.
+            logger.warning("%s", error)
+            return HTTPStatus.SERVICE_UNAVAILABLE, (
+                "The database cannot be used just now, so this page cannot say what is waiting. "
+                "Try again shortly; the server's log has the cause."
+            )
+        case UnknownReviewError():
+            return HTTPStatus.NOT_FOUND, "There is no such review. It may have been purged."
+        case FoodwatchError():
+            return HTTPStatus.BAD_REQUEST, str(error)
+        case RequestValidationError():
+            causes = (f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
+            return HTTPStatus.BAD_REQUEST, " ".join(causes)
+        case HTTPException():
+            return HTTPStatus(error.status_code), error.detail
+    return HTTPStatus.INTERNAL_SERVER_ERROR, "Something went wrong. The server's log has the cause."

@@ -1,0 +1,105 @@
+"""The pages that list reviews: the queue, the audit, the search, and one business."""
+
+from http import HTTPStatus
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, HTTPException, Query, Response
+from sqlalchemy import Connection
+
+from foodwatch.store.pages import cards, listings, summaries
+from foodwatch.store.pages.listings import Page, Search, Selection
+from foodwatch.web import charts
+from foodwatch.web.fields import OptionalDate, OptionalNumber, PageNumber, Text, Words
+from foodwatch.web.visit import Visitor
+
+router = APIRouter()
+
+_SELECTIONS: dict[Selection, str] = {
+    "all": "All reviews",
+    "decided": "With a verdict",
+    "sick": "Sick",
+    "not-sick": "Not sick",
+    "followed-up": "With follow-up",
+    "flagged": "Ever flagged",
+    "reports": "Reports of illness",
+}
+
+
+@router.get("/")
+def queue(
+    visit: Visitor,
+    q: Words = "",
+    source: Text = "",
+    priority: OptionalNumber = None,
+    page: PageNumber = 1,
+    decided: OptionalNumber = None,
+) -> Response:
+    search = Search(q, source or None)
+    with visit.workspace.database.read() as connection:
+        counts = listings.queue_counts(connection, search)
+        listed = listings.queued(connection, search, priority, page)
+        if not listed.review_keys and page > 1:  # the last page has just been cleared
+            listed = listings.queued(connection, search, priority, 1)
+        # A flag that the audit also sampled may be urgent, so here it keeps its reasons.
+        context = _listing(connection, listed, decided, hide_audited=False)
+    return visit.page("queue.html", search=search, priority=priority, counts=counts, **context)
+
+
+@router.get("/audit")
+def audit(visit: Visitor, page: PageNumber = 1, decided: OptionalNumber = None) -> Response:
+    with visit.workspace.database.read() as connection:
+        listed = listings.audited(connection, page)
+        if not listed.review_keys:
+            listed = listings.audited(connection, 1)
+        context = _listing(connection, listed, decided)
+    return visit.page("audit.html", **context)
+
+
+@router.get("/reviews")
+def find(
+    visit: Visitor,
+    q: Words = "",
+    source: Text = "",
+    show: Selection = "all",
+    since: OptionalDate = None,
+    until: OptionalDate = None,
+    page: PageNumber = 1,
+    decided: OptionalNumber = None,
+) -> Response:
+    search = Search(q, source or None, since=since, until=until)
+    with visit.workspace.database.read() as connection:
+        context = _listing(connection, listings.found(connection, search, show, page), decided)
+    return visit.page("reviews.html", search=search, show=show, selections=_SELECTIONS, **context)
+
+
+@router.get("/business")
+def business(
+    visit: Visitor,
+    source: Text,
+    business_id: Annotated[Text, Query(alias="id")],
+    show: Literal["all", "reports"] = "all",
+    page: PageNumber = 1,
+    decided: OptionalNumber = None,
+) -> Response:
+    search = Search(source=source, business_id=business_id)
+    with visit.workspace.database.read() as connection:
+        summary = summaries.business(connection, (source, business_id))
+        if summary is None:
+            raise HTTPException(HTTPStatus.NOT_FOUND, "No review of that business is stored.")
+        clusters, _ = summaries.clusters(connection, (source, business_id))
+        context = _listing(connection, listings.found(connection, search, show, page), decided)
+    days = [review.posted_at.date() for review in summary.timeline]
+    axis = charts.day_axis(days) if days else None
+    return visit.page(
+        "business.html", business=summary, clusters=clusters, axis=axis, show=show, **context
+    )
+
+
+def _listing(
+    connection: Connection, page: Page, decided: int | None, *, hide_audited: bool = True
+) -> dict[str, Any]:
+    return {
+        "cards": cards.load(connection, page.review_keys, hide_audited=hide_audited),
+        "page": page,
+        "decided": cards.of_verdict(connection, decided) if decided else None,
+    }

@@ -1,0 +1,55 @@
+"""Runs the pages."""
+
+import logging
+import socket
+from collections.abc import Callable
+from threading import Thread
+
+import uvicorn
+
+from foodwatch.errors import FoodwatchError
+from foodwatch.pipeline.workspace import Workspace
+from foodwatch.store import accounts
+from foodwatch.text.sentences import split_sentences
+from foodwatch.web.app import create_app
+from foodwatch.web.guards import is_loopback
+
+logger = logging.getLogger(__name__)
+
+
+def serve(
+    workspace: Workspace, host: str, port: int, local_user: str, on_ready: Callable[[str], None]
+) -> None:
+    """Serves until interrupted. `on_ready` gets the pages' address."""
+    if not is_loopback(host):
+        _require_accounts(workspace, host)
+        logger.warning("The pages are sent unencrypted: put them behind a proxy that adds HTTPS")
+    app = create_app(workspace, host, local_user)
+    # The access log would keep every search, and the ids of purged reviews.
+    config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False)
+    with _listen(host, port) as listener:
+        # The sentence splitter takes seconds to load, which the first review page should not pay.
+        Thread(target=split_sentences, args=["Ready. Set."]).start()
+        on_ready(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
+        uvicorn.Server(config).run([listener])
+
+
+def _require_accounts(workspace: Workspace, host: str) -> None:
+    with workspace.database.read() as connection:
+        if not accounts.any_exist(connection):
+            raise FoodwatchError(
+                f"Serving on {host or 'every address'} would show the reviews to anyone who can "
+                "reach this machine. Add an account first, with `foodwatch accounts add NAME`."
+            )
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (while")[0]
+        raise FoodwatchError(
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
+        ) from None
