@@ -2,9 +2,10 @@
 
 import os
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 from foodwatch.errors import FoodwatchError
 from foodwatch.export.cells import BoldSpans, Rows
@@ -23,19 +24,28 @@ def write_table(frames: Iterable["pd.DataFrame"], path: Path, bold: BoldSpans | 
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".xlsx"):
         raise FoodwatchError(f"{path}: cannot tell the format. End the name in .csv or .xlsx.")
+    rows = Rows(frames)
+    with replacing(path) as file:
+        if suffix == ".csv":
+            write_csv(rows, file)
+        else:
+            from foodwatch.export.xlsx_file import write_xlsx
+
+            write_xlsx(rows, file, bold)
+    rows.warn_of_cuts(path)
+    return rows.count
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A draft that takes the path's place only once it is whole."""
     draft = path.with_name(f".foodwatch-{secrets.token_hex(8)}.part")
     try:
         with draft.open("xb") as file:
             if path.exists():
                 # Reviews are sensitive: a file that was private stays so.
                 draft.chmod(path.stat().st_mode)
-            rows = Rows(frames)
-            if suffix == ".csv":
-                write_csv(rows, file)
-            else:
-                from foodwatch.export.xlsx_file import write_xlsx
-
-                write_xlsx(rows, file, bold)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
@@ -47,5 +57,3 @@ def write_table(frames: Iterable["pd.DataFrame"], path: Path, bold: BoldSpans | 
     finally:
         if draft.exists():
             draft.unlink()
-    rows.warn_of_cuts(path)
-    return rows.count

@@ -1,25 +1,15 @@
-"""CSV for Excel. CSV has no types, so text that Excel would run or alter gets an apostrophe."""
+"""CSV that Excel opens right."""
 
 import csv
 import io
 import logging
-import re
 from datetime import datetime
 from typing import IO
 
 from foodwatch.export.cells import EXCEL_ROWS, Cell, Rows
+from foodwatch.text.spreadsheet import guard
 
 logger = logging.getLogger(__name__)
-
-_RUN_AS_FORMULA = re.compile(r"[\t\r]|\s*[-+=@＝＋－＠]")
-_ALTERED_AS_NUMBER = re.compile(
-    r"""
-    0\d+ | \d{12,}               # loses its leading zeros, or is rounded
-    | \d+\.\d*0 | [\d.]+e[-+]?\d+
-    | \d{1,4} [-/] \d{1,4}       # becomes a date
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 def write_csv(rows: Rows, file: IO[bytes]) -> None:
@@ -41,10 +31,8 @@ def write_csv_text(rows: Rows, file: IO[str]) -> None:
 
 
 def _as_csv(cell: Cell) -> Cell:
-    if isinstance(cell, str) and (
-        _RUN_AS_FORMULA.match(cell) or _ALTERED_AS_NUMBER.fullmatch(cell)
-    ):
-        return "'" + cell
+    if isinstance(cell, str):
+        return guard(cell)
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
     if isinstance(cell, datetime):

@@ -64,8 +64,9 @@ class BoundTable:
         return {field: found[0] for field, found in self._matched.items()}
 
     def read(self, shown_name: str) -> Iterator[ReadRow | Rejection]:
-        for remark in self.layout.remarks(list(self._known), self._matched):
-            logger.warning("%s: %s", shown_name, remark)
+        if not self._options.is_for_labels:
+            for remark in self.layout.remarks(list(self._known), self._matched):
+                logger.warning("%s: %s", shown_name, remark)
         stated_order = order_in_header(self.columns.get("posted_at", ""))
         dates = DateReader(
             self._dates, self._options.date_order, stated_order or self.layout.date_order
@@ -119,7 +120,7 @@ class BoundTable:
         return plan
 
     def _candidates(self, field: str) -> Sequence[str]:
-        if field in _DATE_FIELDS and not self._options.reads_dates:
+        if field in _DATE_FIELDS and self._options.is_for_labels:
             return ()
         if field == "updated_at" and self.snapshot_date and self.layout.prefers_snapshot_date:
             return ()
@@ -174,7 +175,8 @@ class BoundTable:
                 "no column holds the review's text. Name it with --map text=COLUMN, or add a "
                 f"header row if there is none. {present}"
             )
-        self.layout.check(list(self._known), self._matched)
+        if not self._options.is_for_labels:
+            self.layout.check(list(self._known), self._matched)
 
     def _holds_only_stars(self) -> bool:
         """Whether this is JSON that leaves out a null text, and has no other key to hold one."""

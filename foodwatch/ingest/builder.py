@@ -66,7 +66,7 @@ class ReviewBuilder:
         if reviewer is not None:
             reviewer = optional("reviewer_id", identity.parse_reviewer, reviewer, line)
         if url is not None:
-            url = optional("url", values.parse_detail, url, line)
+            url = optional("url", values.parse_url, url, line)
         if review_id is None:
             content = text or f"{rating} stars"
             business_id = self._last_business[0]

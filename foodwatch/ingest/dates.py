@@ -153,8 +153,9 @@ def _from_number(text: str) -> datetime:
     number = float(text.replace(",", "."))
     if number < _MAX_EXCEL_SERIAL:
         return _EXCEL_EPOCH + timedelta(seconds=round(number * 86_400))
-    while number >= _MAX_EPOCH_SECONDS:  # Milliseconds, microseconds or nanoseconds.
-        number /= 1000
+    for _ in ("milliseconds", "microseconds", "nanoseconds"):
+        if number >= _MAX_EPOCH_SECONDS:
+            number /= 1000
     return datetime.fromtimestamp(number, UTC)
 
 

@@ -142,9 +142,8 @@ def _list(filesystem: Any, key: str) -> Iterator[Mapping[str, Any]]:
             raise OSError("it is not a regular file")
         return
     root = posixpath.dirname(re.split(r"[*?\[]", key)[0])
-    if _is_local(filesystem):
-        # A share that is not mounted must not pass for a day without reviews.
-        filesystem.info(root)
+    # A share that is not mounted, or a mistyped bucket, must not pass for a day without reviews.
+    filesystem.info(root)
     yield from _data_files(filesystem, filesystem.glob(key, detail=True).values(), root)
 
 

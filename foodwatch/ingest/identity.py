@@ -18,8 +18,8 @@ EXACT_DIGITS_BELOW = 10**15
 _RUINED = re.compile(
     r"-?\d([.,]\d+[eE]\+?|[eE]\+)\d+|#(NAME\?|VALUE!|REF!|NUM!|NULL!|DIV/0!|SPILL!|ERROR!|#+)"
 )
-# How people, and our own CSV export, keep Excel from changing an id: ="007" and '007.
-_GUARDED = re.compile(r"=\"(.*)\"|'([-+=@\d].*)")
+# Most ids: too long for a placeholder, and without the signs of a ruined one.
+_PLAIN = re.compile(rf"[\w-]{{10,{MAX_ID_CHARS}}}", re.ASCII)
 _NOBODY = frozenset(["anonymous", "anon", "a google user", "google user", "guest", "withheld"])
 
 
@@ -29,8 +29,8 @@ class RuinedIdError(ValueError):
 
 def parse_id(value: object) -> str | None:
     """An id as it was typed."""
-    if type(value) is str and 9 < len(value) <= MAX_ID_CHARS and value.isalnum():
-        return value  # Most ids; too long for a placeholder, too plain for the checks below.
+    if type(value) is str and _PLAIN.fullmatch(value):
+        return value
     text = None if is_blank(value) else as_string(value)
     if text is None:
         return None
@@ -38,8 +38,8 @@ def parse_id(value: object) -> str | None:
         raise ValueError(f"is longer than the limit of {MAX_ID_CHARS} characters")
     if _RUINED.fullmatch(text) or (isinstance(value, float) and abs(value) >= EXACT_DIGITS_BELOW):
         raise RuinedIdError("was ruined by a spreadsheet")
-    if text[0] in "='" and (guarded := _GUARDED.fullmatch(text)):
-        text = guarded[1] or guarded[2] or ""
+    if text.startswith('="') and text.endswith('"'):
+        text = text[2:-1]  # How exports keep Excel from changing an id: ="007".
     return storable(text) or None
 
 

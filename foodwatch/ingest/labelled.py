@@ -62,7 +62,7 @@ def _read_file(file: InputFile, options: ReadOptions, has_strata: bool) -> list[
     reviews, skipped_lines = [], []
     columns: dict[str, None] = {}
     found_fields: set[str] = set()
-    with open_reviews(file, replace(options, reads_dates=False)) as reader:
+    with open_reviews(file, replace(options, is_for_labels=True)) as reader:
         for row in reader.with_records():
             if isinstance(row, Rejection):
                 raise _bad_row(file, row.line, row.reason)
@@ -207,7 +207,7 @@ def _weigh_by_stratum(
             )
 
     def weighed(review: LabelledReview) -> LabelledReview:
-        if review.stratum in sizes:
+        if review.stratum is not None and review.stratum in sizes:
             return replace(review, weight=sizes[review.stratum] / labelled[review.stratum])
         if review.weight is None:
             raise FoodwatchError(

@@ -36,7 +36,7 @@ _NO = frozenset(["0", "0.0", "0,0", "n", "no", "f", "false"])
 def is_blank(value: object) -> bool:
     """Nothing, or a stand-in for nothing. Not for free text, where "None" is a word."""
     if isinstance(value, str):
-        return value.strip().casefold() in _PLACEHOLDERS
+        return value.strip().lower() in _PLACEHOLDERS
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
@@ -70,16 +70,21 @@ def parse_name(value: object) -> str | None:
     return " ".join(clean_text(name).split()) or None
 
 
-def parse_detail(value: object) -> str | None:
-    """A short text that "N/A" cannot be, such as a URL."""
+def _parse_detail(value: object) -> str | None:
+    """A short text that "N/A" cannot be."""
     return None if value is None or is_blank(value) else parse_name(value)
+
+
+def parse_url(value: object) -> str | None:
+    is_plain = type(value) is str and len(value) <= MAX_VALUE_CHARS and value.startswith("http")
+    return clean_text(str(value)).rstrip() if is_plain else _parse_detail(value)
 
 
 def parse_address(value: object) -> str | None:
     """An address, whole or as a list of lines."""
     if isinstance(value, list):
         value = ", ".join(filter(None, map(as_string, value)))
-    return parse_detail(value)
+    return _parse_detail(value)
 
 
 def parse_number(value: object) -> float | None:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +11,8 @@ from typing import IO, AnyStr
 from foodwatch.ingest.containers import Part
 from foodwatch.ingest.limits import MAX_ROW_BYTES, MIB
 from foodwatch.text.cleaning import REPLACEMENT
+
+logger = logging.getLogger(__name__)
 
 UTF8 = "utf-8-sig"
 ERRORS = "foodwatch-windows-1252"
@@ -22,6 +25,8 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: UTF8,
 }
+# What Windows uses for Cyrillic, Greek, Hebrew, Arabic, Thai, Japanese, Chinese and Korean.
+_OTHER_CODE_PAGES = [f"cp{number}" for number in (1251, 1253, 1255, 1256, 874, 932, 936, 950, 949)]
 _ENCODED_SURROGATE = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
 _UTF8_CHARACTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]{2,3}")
 _HIGH_BYTE = re.compile(rb"[\x80-\xff]")
@@ -68,7 +73,12 @@ def detect(sample: bytes) -> str:
     if in_runs > max(high / 2, 20):
         from charset_normalizer import from_bytes
 
-        if guess := from_bytes(sample[: sample.rfind(b"\n") + 1] or sample).best():
+        whole_lines = sample[: sample.rfind(b"\n") + 1] or sample
+        if guess := from_bytes(whole_lines, cp_isolation=_OTHER_CODE_PAGES).best():
+            logger.warning(
+                "A file is not UTF-8, and was read as %s. If that is wrong, save it as UTF-8.",
+                guess.encoding,
+            )
             return guess.encoding
     is_mac = len(_MAC_SIGNS.findall(sample)) > len(_WINDOWS_SIGNS.findall(sample))
     return "mac-roman" if is_mac else UTF8

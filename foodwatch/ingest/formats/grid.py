@@ -12,6 +12,7 @@ from foodwatch.ingest.formats.table import Row
 from foodwatch.ingest.limits import MAX_COLUMNS, MAX_ROWS_ABOVE_HEADER
 from foodwatch.ingest.rejections import reject
 from foodwatch.records import Rejection
+from foodwatch.text.spreadsheet import unguard
 
 Cells = tuple[int, Sequence[Any]]
 """A line number and its cells."""
@@ -95,7 +96,10 @@ def name_cells(
             if fault := _fault_without_text(cells, len(cells) if omits_empty_cells else width):
                 yield reject(line, fault, list(cells))
                 continue
-        yield line, dict(zip_longest(names, cells[:width]))
+        values = [
+            unguard(cell) if type(cell) is str and cell[:1] == "'" else cell for cell in cells
+        ]
+        yield line, dict(zip_longest(names, values[:width]))
 
 
 def is_empty(cells: Sequence[Any]) -> bool:

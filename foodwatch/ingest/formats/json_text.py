@@ -26,37 +26,34 @@ _LONG_NUMBER = re.compile(rb"\d{19}")
 def table(part: Part, codec: str, sample: str) -> Table | None:
     """None if the text is not JSON."""
     if _DOCUMENT_START.match(sample):
-        if not _is_json_lines(part, codec):
+        if sample.lstrip().startswith("[") or not _has_a_row_a_line(part, codec):
             return Table("json", part.name, partial(json_document.rows, part, codec))
-    else:
-        # JSON Lines may have a comment or a broken row at the top.
-        first_lines = [line for line in sample.split("\n", 10)[:10] if line.strip()]
-        if 2 * sum(bool(_OBJECT_LINE.match(line)) for line in first_lines) < max(
-            1, len(first_lines)
-        ):
-            return None
+    elif not _is_mostly_objects(sample):
+        return None
     parse = _parse_exactly if _NUMERIC_ID.search(sample) else orjson.loads
     # A carriage return alone ends a line only for the slower reading as text.
     is_utf8 = codec == encoding.UTF8 and ("\n" in sample or "\r" not in sample)
     return Table("jsonl", part.name, partial(_rows, part, None if is_utf8 else codec, parse))
 
 
-def _is_json_lines(part: Part, codec: str) -> bool:
+def _is_mostly_objects(sample: str) -> bool:
+    """JSON Lines may have a comment or a broken row at the top."""
+    lines = [line for line in sample.split("\n", 10)[:10] if line.strip()]
+    objects = sum(bool(_OBJECT_LINE.match(line)) for line in lines)
+    return objects > 0 and 2 * objects >= len(lines)
+
+
+def _has_a_row_a_line(part: Part, codec: str) -> bool:
+    """Whether a file that opens with "{" is JSON Lines, not one object over many lines."""
     with encoding.open_text(part, codec) as stream:
-        filled = (line for line in encoding.bounded_lines(stream) if not line.isspace())
-        ends = [
-            (line[:1], line.lstrip()[:1], line.rstrip()[-1:], len(line))
-            for line in islice(filled, 3)
-        ]
-    if not ends:
-        return False
-    (_, opening, closing, size), *later = ends
-    if opening == "[":
-        return False
-    if closing == "}" and size < MAX_ROW_BYTES:
-        return True
-    # A broken first row, unless the line opens a document whose rows follow.
-    return closing != "[" and any((first, last) == ("{", "}") for first, _, last, _ in later)
+        lines = (line.rstrip() for line in encoding.bounded_lines(stream) if not line.isspace())
+        first = next(lines, "")
+        if first.endswith("["):
+            return False
+        if first.endswith("}") and len(first) < MAX_ROW_BYTES:
+            return True
+        # The first row may be broken.
+        return any(line.startswith("{") and line.endswith("}") for line in islice(lines, 2))
 
 
 def _lines(part: Part, codec: str | None) -> Iterator[bytes]:

@@ -25,7 +25,7 @@ def recognise(table: Table, related_tables: Callable[[], Iterable[Table]]) -> La
 
 def vocabulary(column_map: Mapping[str, str]) -> Vocabulary:
     """The column names by which a header is found."""
-    every = [layout.aliases for layout in (*LAYOUTS, Plain)]
+    every = [Plain.aliases, *(layout.aliases for layout in LAYOUTS)]
     names = [name for aliases in every for names in aliases.values() for name in names]
     texts = [name for aliases in every for name in aliases.get("text", ())]
     text_names = {

@@ -14,7 +14,7 @@ from foodwatch.ingest.columns import (
     unread_columns,
 )
 from foodwatch.ingest.layouts.layout import Layout
-from foodwatch.ingest.options import BUSINESS_FIELDS
+from foodwatch.ingest.options import BUSINESS_FIELDS, LABEL_FIELDS
 
 _PLACES = "business restaurant establishment facility venue place store vendor premises location"
 _WRITERS = "reviewer author user customer complainant caller reporter guest"
@@ -170,7 +170,7 @@ class Plain(Layout):
                 f"the text is read from {text!r}, not from {list_names(other_texts)}. "
                 "Pass --map text=COLUMN to change that."
             )
-        unread = unread_columns(columns, matched)
+        unread = [name for name in unread_columns(columns, matched) if name not in LABEL_FIELDS]
         clues = {
             "posted_at": [column for column in unread if _fits_loosely("posted_at", column)],
             "business_name": _called("name", unread) if "business_id" in matched else unread,
