@@ -64,7 +64,7 @@ class BoundTable:
         return {field: found[0] for field, found in self._matched.items()}
 
     def read(self, shown_name: str) -> Iterator[ReadRow | Rejection]:
-        if not self._options.is_for_labels:
+        if self._options.questions_columns:
             for remark in self.layout.remarks(list(self._known), self._matched):
                 logger.warning("%s: %s", shown_name, remark)
         stated_order = order_in_header(self.columns.get("posted_at", ""))
@@ -120,7 +120,7 @@ class BoundTable:
         return plan
 
     def _candidates(self, field: str) -> Sequence[str]:
-        if field in _DATE_FIELDS and self._options.is_for_labels:
+        if field in _DATE_FIELDS and not self._options.reads_dates:
             return ()
         if field == "updated_at" and self.snapshot_date and self.layout.prefers_snapshot_date:
             return ()
@@ -175,7 +175,7 @@ class BoundTable:
                 "no column holds the review's text. Name it with --map text=COLUMN, or add a "
                 f"header row if there is none. {present}"
             )
-        if not self._options.is_for_labels:
+        if self._options.questions_columns:
             self.layout.check(list(self._known), self._matched)
 
     def _holds_only_stars(self) -> bool:

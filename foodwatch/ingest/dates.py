@@ -34,6 +34,7 @@ _ZONE_HOURS = {"UTC": 0, "GMT": 0, "Z": 0, "BST": 1, "CET": 1, "CEST": 2, "HST":
 }
 # "GMT-0400 (Eastern Daylight Time)", which dateutil would read with POSIX's reversed sign.
 _GMT_OFFSET = re.compile(r"(?:GMT|UTC) ?([-+]\d\d?(?::?\d\d)?)( \(.*\))?")
+_SAS_DATE = re.compile(r"^(\d\d[A-Za-z]{3}\d{2,4}):")
 _ORDER_NAMES = {"mdy": "month first", "dmy": "day first"}
 
 
@@ -169,9 +170,10 @@ def _from_words(text: str) -> datetime:
         raise ValueError("dateutil would guess the order of day and month")
     from dateutil import parser
 
+    text = _GMT_OFFSET.sub(r"\1", _SAS_DATE.sub(r"\1 ", text))
     # dateutil fills what is missing from a default: two defaults show whether anything was.
     first, second = (
-        parser.parse(_GMT_OFFSET.sub(r"\1", text), default=default, tzinfos=_zone_offset)
+        parser.parse(text, default=default, tzinfos=_zone_offset)
         for default in (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC))
     )
     if first != second:

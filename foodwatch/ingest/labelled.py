@@ -62,7 +62,7 @@ def _read_file(file: InputFile, options: ReadOptions, has_strata: bool) -> list[
     reviews, skipped_lines = [], []
     columns: dict[str, None] = {}
     found_fields: set[str] = set()
-    with open_reviews(file, replace(options, is_for_labels=True)) as reader:
+    with open_reviews(file, replace(options, reads_dates=False, questions_columns=False)) as reader:
         for row in reader.with_records():
             if isinstance(row, Rejection):
                 raise _bad_row(file, row.line, row.reason)

@@ -52,8 +52,10 @@ class ReadOptions:
     column_map: Mapping[str, str] = field(default_factory=dict)
     """Field -> column. It overrides the layout, field by field."""
     date_order: DateOrder | None = None
-    is_for_labels: bool = False
-    """Labels need no dates or names, so doubts about those neither refuse a file nor warn."""
+    reads_dates: bool = True
+    """Labels need no dates, so an unclear order of day and month must not refuse their file."""
+    questions_columns: bool = True
+    """Whether a doubt about a column, such as whose "Name" it is, warns or refuses the file."""
 
     def __post_init__(self) -> None:
         if self.source and not (self.source.isprintable() and len(self.source) <= MAX_ID_CHARS):

@@ -50,6 +50,17 @@ def test_a_row_of_the_wrong_width_is_set_aside(row, reason):
     assert reason in rows[1].reason
 
 
+def test_an_unquoted_comma_does_not_shorten_a_text_unnoticed():
+    assert texts(read("id,text,url\na,first,\nb,ill, very ill,\nc,last,\n")) == ["first", 3, "last"]
+
+
+@pytest.mark.parametrize("save", [as_csv, as_xlsx])
+def test_a_note_in_an_unnamed_column_costs_no_review(save):
+    assert texts(read(save([["id", "text", ""], ["a", "We got sick", "call back"]]))) == [
+        "We got sick"
+    ]
+
+
 def test_in_a_single_column_a_comma_is_text():
     assert texts(read("Comments\nIll, very ill\nFine\n")) == ["Ill, very ill", "Fine"]
 

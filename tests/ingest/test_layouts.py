@@ -226,7 +226,7 @@ def test_an_owners_reply_is_never_the_text(record):
         ["Restaurant", "Date", "Stars", "Review Text"],
         ["Business Name", "Review Date", "Rating (1-5)", "Comments"],
         ["businessName", "createdAt", "starRating", "body"],
-        ["Name of Establishment", "Date Received", "Score", "Complaint Description"],
+        ["Name of Establishment", "Date Received", "Stars", "Complaint Description"],
         ["Facility", "Date logged", "Rating", "Customer's comments:"],
         ["Which restaurant did you visit?", "Timestamp", "Stars", "Please describe what happened"],
         ["Location", "Posted", "Rating", "Review"],
@@ -291,6 +291,11 @@ def test_unknown_headers_are_refused_until_mapped():
         ("Restaurant", TEXT),
         ("Store", "Fine"),
     ]
+
+
+def test_a_file_without_a_header_is_refused_whatever_its_first_row_says():
+    with pytest.raises(FileRefusedError, match="add a header row"):
+        read("The Tin Heron,The description said fresh and we got sick\nCafé Zinnia,Fine\n")
 
 
 def test_a_second_column_of_text_is_pointed_out(caplog):

@@ -38,6 +38,7 @@ def test_a_bare_date_stays_that_day(value):
         "2024-10-17T03:00:00+09:00",
         "2024-10-16 18:00:00 UTC",
         "10/16/2024 6:00 PM",
+        "16OCT2024:18:00:00",
         "10/16/2024, 6:00:00\u202fPM",
         "Oct 16, 2024 at 2:00 PM EDT",
         "Wed Oct 16 2024 14:00:00 GMT-0400 (Eastern Daylight Time)",

@@ -86,7 +86,8 @@ def detect(sample: bytes) -> str:
 
 def is_binary(sample: str) -> bool:
     start = sample[:4096]
-    return len(_CONTROL.findall(start)) > max(4, len(start) / 20)
+    is_opening_clean = not _CONTROL.search(start.lstrip().partition("\n")[0])
+    return not is_opening_clean and len(_CONTROL.findall(start)) > max(4, len(start) / 20)
 
 
 @contextmanager

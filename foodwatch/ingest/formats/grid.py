@@ -41,6 +41,7 @@ class Header(NamedTuple):
     line: int
     names: list[str]
     text_positions: list[int]
+    n_cells: int
     n_known: int
     n_filled: int
 
@@ -68,11 +69,15 @@ def find_header(rows: Iterable[Cells], vocabulary: Vocabulary) -> Header | None:
 
 
 def name_cells(
-    rows: Iterable[Cells | Rejection], header: Header, omits_empty_cells: bool = False
+    rows: Iterable[Cells | Rejection], header: Header, is_sheet: bool = False
 ) -> Iterator[Row | Rejection]:
-    """The records among the rows below the header."""
+    """The records among the rows below the header.
+
+    A sheet's cells cannot slip into other columns, so only a CSV row can have the wrong width.
+    """
     names, text_positions = header.names, header.text_positions
     width, name_set = len(names), set(names)
+    usual_size = 0
     for row in rows:
         if isinstance(row, Rejection):
             yield row
@@ -86,14 +91,15 @@ def name_cells(
             names = _column_names(cells)
             text_positions = [names.index(name) for name in texts]
             continue
-        if len(cells) > width and not is_empty(cells[width:]):
+        usual_size = usual_size or len(cells)
+        if len(cells) > header.n_cells and not is_sheet and _has_slipped(cells, header, usual_size):
             reason = f"the row has {len(cells):,} cells, but the header has {width}"
             yield reject(line, reason, list(cells))
             continue
         if not any(cells[position] for position in text_positions if position < len(cells)):
             if _is_furniture(cells):
                 continue
-            if fault := _fault_without_text(cells, len(cells) if omits_empty_cells else width):
+            if fault := _fault_without_text(cells, len(cells) if is_sheet else width):
                 yield reject(line, fault, list(cells))
                 continue
         values = [
@@ -109,6 +115,13 @@ def is_empty(cells: Sequence[Any]) -> bool:
     return True
 
 
+def _has_slipped(cells: Sequence[Any], header: Header, usual_size: int) -> bool:
+    """Whether extra cells come from an unquoted delimiter, rather than from trailing ones."""
+    is_text_last = len(header.names) - 1 in header.text_positions
+    is_harmless = is_text_last or len(cells) == usual_size
+    return not (is_harmless and is_empty(cells[len(header.names) :]))
+
+
 def _is_furniture(cells: Sequence[Any]) -> bool:
     """Whether a row without text is a footer or a decoration."""
     labels = filter(None, map(_label, cells))
@@ -119,8 +132,8 @@ def _fault_without_text(cells: Sequence[Any], width: int) -> str | None:
     """Such a row may be stars alone, or may be a stray piece of another row's text."""
     if len(cells) < width - 1 or len(cells) == 1 < width:
         return f"the row has only {len(cells)} of the header's {width} cells, and no text"
-    first, *others = filter(None, map(_label, cells))
-    if not others and first.count(" ") > 2:
+    labels = list(filter(None, map(_label, cells)))
+    if len(labels) == 1 and labels[0].count(" ") > 2:
         return "the row has a single cell, outside the text's column"
     return None
 
@@ -136,6 +149,7 @@ def _as_header(row: Cells, vocabulary: Vocabulary) -> Header:
         line,
         names,
         text_positions=[at for at, name in enumerate(names) if vocabulary.is_text(name)],
+        n_cells=len(cells),
         n_known=sum(normalise(name) in vocabulary.names for name in names),
         n_filled=sum(bool(_label(cell)) for cell in cells),
     )

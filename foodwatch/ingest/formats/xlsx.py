@@ -62,7 +62,7 @@ def _rows(workbook: "_Workbook", index: int, header: Header) -> Iterator[Row | R
     with _reading():
         below = islice(workbook.cells(index), header.line, None)
         merged = [area for area in workbook.merged_areas(index) if area.min_row > header.line]
-        yield from name_cells(_fill_down(below, merged), header, omits_empty_cells=True)
+        yield from name_cells(_fill_down(below, merged), header, is_sheet=True)
 
 
 def _fill_down(rows: Iterator[Cells], merged: list[CellRange]) -> Iterator[Cells]:

@@ -68,7 +68,7 @@ _ALIASES = {
     ),
     "rating": _names(
         "review rating, review stars, rating, stars, star rating, star, rating value, "
-        "overall rating, review score, score, estrellas"
+        "overall rating, review score, estrellas"
     ),
     "reviewer_id": [*_each(_WRITERS, "id"), *_each(_WRITERS, "name, "), "posted by", "reported by"],
     "url": _names("review url, review link, url, link, permalink"),
@@ -109,9 +109,11 @@ _LOOSE = {
 }
 _NEVER_LOOSE = re.compile(
     r"\b(owner|reply|response|answer|staff|inspect\w*|id|count|number|type|length|language"
-    r"|birth|closed|resolved|due|scraped|exported|contact)\b"
+    r"|birth|closed|resolved|due|scraped|exported|contact|resolution|violation|action)\b"
 )
 _MAX_HEADER_WORDS = 12
+_MAX_LONE_HEADER_WORDS = 4
+_HEADINGS = ("title", "reviewtitle", "headline", "subject")
 
 
 def describes_text(column: str) -> bool:
@@ -140,7 +142,12 @@ class Plain(Layout):
             if len(free) == 1 and field not in matched and field not in column_map:
                 matched[field] = free
 
-        assign("text", filter(describes_text, columns))
+        # With no known column beside it, a long name is more likely the first review of a file
+        # that has no header.
+        assign(
+            "text",
+            [name for name in columns if describes_text(name) and (matched or _is_short(name))],
+        )
         for field in ("posted_at", "business_name"):
             assign(field, [column for column in columns if _fits_loosely(field, column)])
         assign("posted_at", _called("time", columns))
@@ -165,6 +172,9 @@ class Plain(Layout):
 
     def remarks(self, columns: Sequence[str], matched: Matched) -> Iterable[str]:
         text, *other_texts = matched.get("text", [""])
+        other_texts += [
+            name for name in unread_columns(columns, matched) if normalise(name) in _HEADINGS
+        ]
         if other_texts:
             yield (
                 f"the text is read from {text!r}, not from {list_names(other_texts)}. "
@@ -181,6 +191,10 @@ class Plain(Layout):
                     f"no column is read as {field}. If it is one of {list_names(candidates)}, "
                     f"pass --map {field}=COLUMN."
                 )
+
+
+def _is_short(column: str) -> bool:
+    return len(column.split()) <= _MAX_LONE_HEADER_WORDS and "{" not in column
 
 
 def _called(name: str, columns: Iterable[str]) -> list[str]:
