@@ -10,12 +10,14 @@ from typing import Annotated
 import typer
 
 from foodwatch.cli import (
+    aspects,
     audit,
     daily,
     evaluate,
     explain,
     models,
     records,
+    reproduce,
     retrain,
     train,
     triage,
@@ -54,6 +56,8 @@ for command in (
 for command in (triage.verdict, records.purge):
     app.command(context_settings={"ignore_unknown_options": True})(command)
 app.add_typer(models.models_app, name="models")
+app.add_typer(reproduce.reproduce_app, name="reproduce")
+app.add_typer(aspects.aspects_app, name="aspects")
 app.add_typer(web.accounts_app, name="accounts")
 
 

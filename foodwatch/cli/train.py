@@ -1,5 +1,6 @@
 """Training a model on labelled files."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -8,11 +9,30 @@ import typer
 from foodwatch.cli.common import ColumnMap, Db, Seed, StratumSizes, labelled_reviews, workspace_at
 
 
+class Preset(StrEnum):
+    DEFAULT = "default"
+    PAPER = "paper"
+
+
+TrainingPreset = Annotated[
+    Preset, typer.Option("--preset", help="`paper`: split, train and tune as the paper does.")
+]
+Vectors = Annotated[
+    str | None,
+    typer.Option(
+        metavar="SOURCE",
+        help="Word vectors: a word2vec file, a huggingface.co model, or `reviews` to train them.",
+    ),
+]
+FreezeVectors = Annotated[bool, typer.Option(help="Quicker: leave word vectors as they start.")]
+Device = Annotated[str, typer.Option(help="auto, cpu or cuda.")]
+
+
 def train(
     model: Annotated[str, typer.Argument(help="Such as lr-bow, mil-sigmoid or mil-cascade.")],
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Labelled reviews.")],
     seed: Seed = 0,
-    device: Annotated[str, typer.Option(help="auto, cpu or cuda.")] = "auto",
+    device: Device = "auto",
     epochs: Annotated[int | None, typer.Option(min=1, help="Default: the model's own.")] = None,
     base: Annotated[
         str | None, typer.Option(help="A pretrained encoder: its huggingface.co name or folder.")
@@ -23,6 +43,9 @@ def train(
     checkpoints: Annotated[
         Path | None, typer.Option(help="A folder from which an interrupted training resumes.")
     ] = None,
+    preset: TrainingPreset = Preset.DEFAULT,
+    vectors: Vectors = None,
+    freeze_vectors: FreezeVectors = False,
     column_map: ColumnMap = None,
     strata: StratumSizes = None,
     db: Db = None,
@@ -40,6 +63,9 @@ def train(
         base=base,
         use_sentence_labels=sentence_labels,
         checkpoints=checkpoints,
+        preset=preset.value,
+        vectors=vectors,
+        freeze_vectors=freeze_vectors,
     )
     reviews = labelled_reviews(files, column_map, strata)
     with workspace_at(db) as workspace:

@@ -42,7 +42,11 @@ class BagOfWords(CalibratedModel):
 
     @classmethod
     def fit(
-        cls, name: str, reviews: Sequence[LabelledReview], options: TrainingOptions
+        cls,
+        name: str,
+        reviews: Sequence[LabelledReview],
+        options: TrainingOptions,
+        validation: Sequence[LabelledReview],
     ) -> tuple[Mapping[str, Any], Mapping[str, bytes]]:
         from sklearn.feature_extraction.text import TfidfTransformer
         from sklearn.linear_model import LogisticRegression

@@ -16,6 +16,7 @@ from foodwatch.models.examples import (
     texts_of,
 )
 from foodwatch.models.interface import TrainingOptions
+from foodwatch.models.paper_protocol import stratified_split, threshold_by_f1
 from foodwatch.records import LabelledReview
 
 
@@ -27,9 +28,16 @@ class CalibratedModel(Model):
     @classmethod
     @abstractmethod
     def fit(
-        cls, name: str, reviews: Sequence[LabelledReview], options: TrainingOptions
+        cls,
+        name: str,
+        reviews: Sequence[LabelledReview],
+        options: TrainingOptions,
+        validation: Sequence[LabelledReview],
     ) -> tuple[Mapping[str, Any], Mapping[str, bytes]]:
-        """The config and files of a model that has learned from all of these reviews."""
+        """The config and files of a model that has learned from all of these reviews.
+
+        `validation` may only tell it when to stop.
+        """
 
     @abstractmethod
     def logits(self, texts: Sequence[str]) -> FloatArray:
@@ -39,13 +47,16 @@ class CalibratedModel(Model):
     def train(
         cls, name: str, reviews: Sequence[LabelledReview], options: TrainingOptions
     ) -> ModelBundle:
-        training, validation = split_reviews(reviews, options.seed)
-        config, files = cls.fit(name, training, options)
+        is_paper = options.preset == "paper"
+        split = stratified_split if is_paper else split_reviews
+        choose = threshold_by_f1 if is_paper else choose_threshold
+        training, validation = split(reviews, options.seed)
+        config, files = cls.fit(name, training, options, validation)
         config = {**config, "calibration": asdict(Calibration((1.0,)))}
         raw = ModelBundle.create(name, 0.5, config, files)
         logits = cls(raw).logits(texts_of(validation))[:, None]
         calibration = Calibration.fit(logits, validation)
-        threshold = choose_threshold(calibration(logits), validation)
+        threshold = choose(calibration(logits), validation)
         return raw.with_config(calibration=asdict(calibration)).with_threshold(threshold)
 
     def adapt(self, reviews: Sequence[LabelledReview], seed: int) -> ModelBundle:

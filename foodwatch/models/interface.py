@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from foodwatch.records import Prediction
 
@@ -23,6 +24,12 @@ class TrainingOptions:
     """A word or phrase enters a vocabulary only if this many businesses' reviews hold it."""
     checkpoints: Path | None = None
     """A folder in which training saves each epoch, and from which the same training resumes."""
+    preset: Literal["default", "paper"] = "default"
+    """With "paper", it splits, trains and tunes as Karamanolakis, Hsu and Gravano (2019) do."""
+    vectors: str | None = None
+    """Word vectors: a word2vec file, a pretrained encoder, or "reviews". None: from `base`."""
+    freeze_vectors: bool = False
+    """Leaves the word vectors as they start, which makes training quicker."""
 
 
 class Classifier(ABC):

@@ -25,11 +25,16 @@ class Vocabulary:
 
     @classmethod
     def learn(cls, reviews: Sequence[LabelledReview], min_businesses: int) -> "Vocabulary":
+        return cls.of_texts(texts_of(reviews), business_numbers(reviews), min_businesses)
+
+    @classmethod
+    def of_texts(cls, texts: Sequence[str], groups: IntArray, min_groups: int) -> "Vocabulary":
+        """The words used in enough groups of texts, given each text's group."""
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
-        encoded = WordEncoder(lambda word: (numbers[word],)).encode(texts_of(reviews))
-        businesses = business_numbers(reviews)[encoded.rows]
+        encoded = WordEncoder(lambda word: (numbers[word],)).encode(texts)
         seen = list(numbers)
-        return cls(sorted(seen[i] for i in widespread(encoded.ids, businesses, min_businesses)))
+        kept = widespread(encoded.ids, groups[encoded.rows], min_groups)
+        return cls(sorted(seen[i] for i in kept))
 
     @classmethod
     def from_bytes(cls, content: bytes) -> "Vocabulary":

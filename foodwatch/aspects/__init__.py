@@ -1,0 +1,1 @@
+"""Aspect ratings for a user's own reviews, with the sentences and words behind them."""

@@ -1,0 +1,1 @@
+"""The papers' experiments. Only `foodwatch reproduce` imports them."""
