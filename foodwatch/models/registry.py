@@ -16,6 +16,12 @@ _CLASSES = {
     "kwrd1": "keywords:KeywordRule",
     "kwrd2": "keywords:KeywordRule",
     "lr-bow": "bag_of_words:BagOfWords",
+    "lr-emb": "mean_vector:MeanVector",
+    "rev-cnn": "whole_review:WholeReviewModel",
+    "rev-rnn": "whole_review:WholeReviewModel",
+    "apweights": "weighted_regression:WeightedRegression",
+    "mil-avg": "mil:MilModel",
+    "mil-softmax": "mil:MilModel",
     "mil-sigmoid": "mil:MilModel",
     "mil-cascade": "cascade.model:Cascade",
 }
