@@ -53,6 +53,7 @@ class Settings(BaseSettings):
         None, gt=0, lt=1, description="The score at which the champion flags; unset: its own."
     )
     batch_size: int = Field(5000, ge=1, description="Reviews scored and stored together.")
+    workers: int = Field(2, ge=1, description="Processes that score a large backlog in `run`.")
     labelled_set: str | None = Field(
         None, description="A labelled file on which the daily DAG measures each new model version."
     )

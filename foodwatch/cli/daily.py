@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from foodwatch.pipeline.ingest import FileOutcome
     from foodwatch.pipeline.workspace import Workspace
     from foodwatch.settings import Settings, Source
+    from foodwatch.store.files import RowCounts
 
 Paths = Annotated[
     list[str] | None,
@@ -68,12 +69,17 @@ def run(
     db: Db = None,
 ) -> None:
     """Do the daily job: ingest, score and publish."""
+    from foodwatch.pipeline import workers
     from foodwatch.pipeline.ingest import ingest as ingest_step
+
+    def prepare_workers(counts: "RowCounts") -> None:
+        if counts.new >= workers.WORTH_WORKERS and workspace.settings.workers > 1:
+            workers.warm_up()
 
     as_of = as_of or clock.now()
     with workspace_at(db) as workspace:
         sources = _sources(workspace.settings, paths, source, column_map, date_order)
-        outcomes = ingest_step(workspace, sources, as_of)
+        outcomes = ingest_step(workspace, sources, as_of, prepare_workers)
         if paths and outcomes and all(outcome.error for outcome in outcomes):
             _exit_on_failure(outcomes)
         _print_outcomes(outcomes)
@@ -200,7 +206,7 @@ def _exit_on_failure(outcomes: "Sequence[FileOutcome]") -> None:
 
 
 def _score(workspace: "Workspace", all_history: bool = False) -> None:
-    from foodwatch.pipeline.score import score as score_step
+    from foodwatch.pipeline.workers import score as score_step
 
     print(score_step(workspace, all_history=all_history))
 

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
@@ -53,120 +53,101 @@ def read_options(source: Source) -> ReadOptions:
     return ReadOptions(source=source.name, column_map=source.map, date_order=source.date_order)
 
 
-def ingest(workspace: Workspace, sources: Sequence[Source], as_of: datetime) -> list[FileOutcome]:
+def ingest(
+    workspace: Workspace,
+    sources: Sequence[Source],
+    as_of: datetime,
+    on_progress: Callable[[RowCounts], None] = lambda _: None,
+) -> list[FileOutcome]:
     """Each file is stored whole or not at all, and one that fails does not stop the others."""
     if not any(source.location for source in sources):
         raise NoSourcesError
-    outcomes = [
-        outcome
-        for source in sources
-        if source.location
-        for outcome in _ingest_location(workspace, source.location, read_options(source), as_of)
-    ]
+    outcomes: list[FileOutcome] = []
+    for source in sources:
+        if source.location:
+            loader = _Loader(workspace, read_options(source), as_of, on_progress)
+            outcomes += loader.load_location(source.location)
+    raw_lifetime = timedelta(days=workspace.settings.rejected_raw_days)
     with workspace.database.write(Lock.INGEST) as connection:
         arrivals.close_load(connection, workspace.settings)
         state.set_as_of_day(connection, as_of.date())
-        files.expire_raw_rows(
-            connection, clock.now() - timedelta(workspace.settings.rejected_raw_days)
-        )
+        files.expire_raw_rows(connection, read_before=clock.now() - raw_lifetime)
     return outcomes
 
 
-def _ingest_location(
-    workspace: Workspace, location: str, options: ReadOptions, as_of: datetime
-) -> list[FileOutcome]:
-    options_text = json.dumps(
-        [options.source, dict(options.column_map), options.date_order], sort_keys=True
-    )
-    shown = shown_location(location)
-    try:
-        found = find_files(location)
-    except FoodwatchError as error:
-        if all(source.location != location for source in workspace.settings.sources):
+@dataclass(frozen=True)
+class _Loader:
+    workspace: Workspace
+    options: ReadOptions
+    as_of: datetime
+    on_progress: Callable[[RowCounts], None]
+
+    def load_location(self, location: str) -> Iterator[FileOutcome]:
+        shown = shown_location(location)
+        try:
+            found = find_files(location)
+        except FoodwatchError as error:
             # A path mistyped on the command line says nothing about a feed's health.
-            return [FileOutcome(shown, Status.UNREACHABLE, error=str(error))]
-        identity = FileIdentity(shown, options_text)
-        return [_fail(workspace, identity, Status.UNREACHABLE, error, options, as_of)]
-    if not found:
-        logger.warning("There are no files at %s", shown)
-    outcomes = (
-        _ingest_file(
-            workspace, file, FileIdentity(file.path, options_text, file.stamp), options, as_of
-        )
-        for file in found
-    )
-    return [outcome for outcome in outcomes if outcome]
+            if any(source.location == location for source in self.workspace.settings.sources):
+                self._log_failure(self._identity(shown), Status.UNREACHABLE, error)
+            yield FileOutcome(shown, Status.UNREACHABLE, error=str(error))
+            return
+        if not found:
+            logger.warning("There are no files at %s", shown)
+        yield from filter(None, map(self._load_if_new, found))
 
-
-def _ingest_file(
-    workspace: Workspace,
-    file: InputFile,
-    identity: FileIdentity,
-    options: ReadOptions,
-    as_of: datetime,
-) -> FileOutcome | None:
-    """None for a file that was read before and has not changed."""
-    with workspace.database.read() as connection:
-        if file.stamp and files.was_read(connection, identity, "path", "stamp"):
-            return None
-    try:
-        identity = replace(identity, sha256=file.sha256())
-        with workspace.database.write(Lock.INGEST) as connection:
-            if files.was_read(connection, identity, "path", "sha256"):
+    def _load_if_new(self, file: InputFile) -> FileOutcome | None:
+        identity = self._identity(file.path, file.stamp)
+        with self.workspace.database.read() as connection:
+            if file.stamp and files.was_read(connection, identity, "path", "stamp"):
                 return None
-            if files.was_read(connection, identity, "sha256"):
-                source = arrivals.likely_source(connection, file.path, options.source)
-                files.log(connection, identity, Status.DUPLICATE, as_of, source)
-                return FileOutcome(file.path, Status.DUPLICATE)
-            counts = _load(connection, file, identity, options, as_of)
-    except FileRefusedError as error:
-        status = Status.INCOMPLETE if isinstance(error, IncompleteFileError) else Status.REFUSED
-        return _fail(workspace, identity, status, error, options, as_of)
-    if counts.rejected:
-        logger.warning(
-            "%s: %s of %s rows set aside; the view rejected_rows says why",
-            file.path,
-            f"{counts.rejected:,}",
-            f"{counts.read:,}",
-        )
-    return FileOutcome(file.path, Status.LOADED, counts)
+        try:
+            identity = replace(identity, sha256=file.sha256())
+            with self.workspace.database.write(Lock.INGEST) as connection:
+                if files.was_read(connection, identity, "path", "sha256"):
+                    return None
+                if files.was_read(connection, identity, "sha256"):
+                    self._log(connection, identity, Status.DUPLICATE)
+                    return FileOutcome(file.path, Status.DUPLICATE)
+                counts = self._load(connection, file, identity)
+        except FileRefusedError as error:
+            status = Status.INCOMPLETE if isinstance(error, IncompleteFileError) else Status.REFUSED
+            self._log_failure(identity, status, error)
+            return FileOutcome(file.path, status, error=str(error))
+        if counts.rejected:
+            share = f"{counts.rejected:,} of {counts.read:,}"
+            logger.warning("%s: %s rows set aside; see the view rejected_rows", file.path, share)
+        return FileOutcome(file.path, Status.LOADED, counts)
 
+    def _load(self, connection: Connection, file: InputFile, identity: FileIdentity) -> RowCounts:
+        file_id, likely_source = self._log(connection, identity, Status.LOADED)
+        merger = Merger(connection, file_id, self.as_of)
+        counts = merger.counts
+        with open_reviews(file, self.options) as reader:
+            logger.info("Reading %s (%s, %s)", file.path, reader.format, reader.layout)
+            for rows in chunks(reader):
+                merger.merge(rows)
+                self.on_progress(counts)
+                if counts.read % _PROGRESS_ROWS == 0:
+                    logger.info("Read %s rows", f"{counts.read:,}")
+            if not counts.by_source:
+                counts.by_source[likely_source or reader.source] = 0
+        merger.refuse_if_mostly_clashing(file.path)
+        files.set_counts(connection, file_id, counts)
+        for source, rows_read in counts.by_source.items():
+            arrivals.record(connection, source, rows_read, self.as_of)
+        return counts
 
-def _load(
-    connection: Connection,
-    file: InputFile,
-    identity: FileIdentity,
-    options: ReadOptions,
-    as_of: datetime,
-) -> RowCounts:
-    known_source = arrivals.likely_source(connection, file.path, options.source)
-    file_id = files.log(connection, identity, Status.LOADED, as_of, known_source)
-    merger = Merger(connection, file_id, as_of)
-    counts = merger.counts
-    with open_reviews(file, options) as reader:
-        logger.info("Reading %s (%s, %s)", file.path, reader.format, reader.layout)
-        for rows in chunks(reader):
-            merger.merge(rows)
-            if counts.read % _PROGRESS_ROWS == 0:
-                logger.info("Read %s rows", f"{counts.read:,}")
-        if not counts.by_source:
-            counts.by_source[known_source or reader.source] = 0
-    merger.refuse_if_mostly_clashing(file.path)
-    files.set_counts(connection, file_id, counts)
-    for source in counts.by_source:
-        arrivals.record(connection, source, counts.by_source[source], as_of)
-    return counts
+    def _identity(self, path: str, stamp: str | None = None) -> FileIdentity:
+        options = [self.options.source, dict(self.options.column_map), self.options.date_order]
+        return FileIdentity(path, json.dumps(options, sort_keys=True), stamp)
 
+    def _log(
+        self, connection: Connection, file: FileIdentity, status: Status, error: str | None = None
+    ) -> tuple[int, str | None]:
+        source = arrivals.likely_source(connection, file.path, self.options.source)
+        return files.log(connection, file, status, self.as_of, source, error), source
 
-def _fail(
-    workspace: Workspace,
-    identity: FileIdentity,
-    status: Status,
-    error: FoodwatchError,
-    options: ReadOptions,
-    as_of: datetime,
-) -> FileOutcome:
-    with workspace.database.write(Lock.INGEST) as connection:
-        source = arrivals.likely_source(connection, identity.path, options.source)
-        files.log(connection, identity, status, as_of, source, str(error))
-    return FileOutcome(identity.path, status, error=str(error))
+    def _log_failure(self, file: FileIdentity, status: Status, error: FoodwatchError) -> None:
+        with self.workspace.database.write(Lock.INGEST) as connection:
+            self._log(connection, file, status, str(error))

@@ -69,15 +69,6 @@ class _Reading:
     error: str | None = None
 
 
-def score(workspace: Workspace, *, all_history: bool = False) -> Tally:
-    batches = plan(workspace, all_history=all_history)
-    scorer, total = Scorer(workspace), Tally()
-    for done, batch in enumerate(batches, start=1):
-        total.add(scorer.score_batch(batch))
-        logger.info("Scored batch %d of %d", done, len(batches))
-    return total
-
-
 def plan(
     workspace: Workspace, *, all_history: bool = False, most_batches: int | None = None
 ) -> list[Batch]:

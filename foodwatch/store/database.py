@@ -88,8 +88,8 @@ class Database:
             yield
         except IntegrityError:
             raise  # a fault in foodwatch, not in the user's setup
-        except DBAPIError as error:
-            cause = str(error.orig).strip().partition("\n")[0]
+        except (DBAPIError, self._engine.dialect.loaded_dbapi.Error) as error:
+            cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
             advice = (
                 "Check the path in --db or FOODWATCH_DB, its permissions and the free space."
                 if self.is_sqlite

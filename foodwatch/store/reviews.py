@@ -8,8 +8,9 @@ from typing import Any
 from sqlalchemy import Connection, Row, func, select, update
 
 from foodwatch.errors import FoodwatchError
+from foodwatch.store.bulk import copy_rows
 from foodwatch.store.schema.reviews import reviews, texts
-from foodwatch.store.statements import Values, insert_rows, same_text, upsert_rows
+from foodwatch.store.statements import Values, same_text, upsert_rows
 
 # What a row says besides its key and text.
 DETAILS = (
@@ -80,12 +81,12 @@ def add_new(connection: Connection, rows: Sequence[tuple[Values, Values]]) -> No
     if not rows:
         return
     last_key = connection.scalar(select(func.max(reviews.c.review_key))) or 0
-    insert_rows(connection, reviews, [review for review, _ in rows])
+    copy_rows(connection, reviews, [review for review, _ in rows])
     # Only the holder of the ingest lock adds reviews, so the higher keys are all these.
     added = select(reviews.c.review_id, reviews.c.review_key).where(reviews.c.review_key > last_key)
     keys = dict(connection.execute(added).all())
     first_texts = [{**text, "review_key": keys[review["review_id"]]} for review, text in rows]
-    insert_rows(connection, texts, first_texts)
+    copy_rows(connection, texts, first_texts)
 
 
 def text_versions(connection: Connection, review_key: int) -> dict[str | None, int]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Select, exists, func, select, true
 
+from foodwatch.store.bulk import copy_rows
 from foodwatch.store.schema.models import readings, scores
 from foodwatch.store.schema.reviews import reviews, texts
 from foodwatch.store.statements import Values, same_text, upsert_rows
@@ -58,8 +59,17 @@ def still_pending(
 def put(
     connection: Connection, new_readings: Sequence[Values], new_scores: Sequence[Values]
 ) -> None:
-    upsert_rows(connection, readings, new_readings)
-    upsert_rows(connection, scores, new_scores)
+    """The readings are in order of their keys."""
+    if not new_readings:
+        return
+    nearby = readings.c.review_key.between(*(new_readings[end]["review_key"] for end in (0, -1)))
+    read_before = connection.execute(select(*readings.primary_key).where(nearby)).all()
+    is_rescoring = not {(r["review_key"], r["text_version"]) for r in new_readings}.isdisjoint(
+        map(tuple, read_before)
+    )
+    write = upsert_rows if is_rescoring else copy_rows
+    write(connection, readings, new_readings)
+    write(connection, scores, new_scores)
 
 
 def _pending(coverage: Coverage) -> Select[Any, Any]:

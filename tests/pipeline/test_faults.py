@@ -56,7 +56,7 @@ def test_a_kill_in_each_step(newcomer, demo_results):
         ("CREATE TABLE core_flags", 1),
         ("INSERT INTO core_arrivals", 1),
         ("INSERT INTO core_model_files", 2),
-        ("INSERT INTO core_readings", 2),
+        ("INSERT INTO core_highlights", 2),
         ("INSERT INTO core_cluster_members", 1),
     ]:
         command = [sys.executable, "-c", KILLED_RUN, statement, str(times), *RUN]
@@ -84,7 +84,7 @@ def test_postgres_crashes_mid_run(tmp_path, demo_results):
         batches = []
 
         def crash_in_second_batch(connection, cursor, statement, *_):
-            if "INSERT INTO core_readings" in statement:
+            if "INSERT INTO core_highlights" in statement:
                 batches.append(statement)
                 if len(batches) == 2:
                     server.stop()

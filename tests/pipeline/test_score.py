@@ -1,8 +1,9 @@
 import pytest
 
+from foodwatch.demo import DEMO_FEED
 from foodwatch.models.registry import STARTER_CHAMPION
 from foodwatch.models.starter import starter_bundles
-from foodwatch.pipeline import score, versions
+from foodwatch.pipeline import score, versions, workers
 from foodwatch.store import views
 from tests.support.department import FINE, SICK, TODAY, review
 
@@ -145,3 +146,13 @@ def test_an_upgrade_promotes_its_starter_only_over_a_starter(
     assert len(department.view("models", threshold=0.125)) == len(upgraded)
     after = champion(department)
     assert after == before if has_own_model else after.threshold == 0.125
+
+
+def test_worker_processes_give_what_one_process_does(department, demo_results, monkeypatch):
+    monkeypatch.setattr(workers, "WORTH_WORKERS", 1)
+    monkeypatch.setattr(score.Scorer, "score_batch", None)  # in this process
+    monkeypatch.setenv("FOODWATCH_BATCH_SIZE", "40")
+
+    department.command("run", DEMO_FEED, "--as-of", TODAY)
+
+    assert department.results() == demo_results

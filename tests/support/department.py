@@ -108,10 +108,16 @@ class Department:
         return [row.review_id for row in self.view(name, order_by, **equal_to)]
 
     def results(self):
-        """What the daily job has made, less the clock's times and the order of its rows."""
+        """What the daily job has made, less the clock's times, row order and float noise."""
         return {
             name: sorted(
-                repr({k: v for k, v in row._asdict().items() if k not in _OF_ONE_INSTALLATION})
+                repr(
+                    {
+                        column: round(value, 3) if isinstance(value, float) else value
+                        for column, value in row._asdict().items()
+                        if column not in _OF_ONE_INSTALLATION
+                    }
+                )
                 for row in self.view(name)
             )
             for name in _RESULT_VIEWS
