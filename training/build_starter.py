@@ -15,6 +15,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import torch
+from contrasts import contrast_reviews
 from threadpoolctl import threadpool_limits
 
 from foodwatch.errors import FoodwatchError
@@ -45,7 +46,7 @@ SLICES: dict[str, Callable[[LabelledReview], bool]] = {
 
 def training_reviews(data: Path) -> list[LabelledReview]:
     real = read_labelled([str(data / "train.jsonl.gz"), str(data / "train-hard.jsonl.gz")])
-    invented = read_labelled([str(INVENTED)])
+    invented = read_labelled([str(INVENTED)]) + contrast_reviews()
     return real + [replace(review, business_id="invented", weight=None) for review in invented]
 
 

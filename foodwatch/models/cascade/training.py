@@ -28,11 +28,11 @@ from foodwatch.text.encoding import IntArray
 
 DEFAULT_BASE = "intfloat/e5-small-v2"
 SCREEN_SHAPE = {"dimensions": 96, "width": 7, "maps": 64}
-CNN_SHAPE = {"dimensions": 256, "attention": "sigmoid"}
+CNN_SHAPE = {"dimensions": 160, "attention": "sigmoid", "dropout": 0.4}
 CNN_SCHEDULE = Schedule(epochs=5, batch_size=64, learning_rate=2e-3)
-ENCODER_SCHEDULE = Schedule(epochs=3, batch_size=16, learning_rate=8e-5, fewest_steps=60)
+ENCODER_SCHEDULE = Schedule(epochs=2, batch_size=16, learning_rate=1e-4, fewest_steps=60)
 HEAD_LEARNING_RATE = 1e-3
-NOT_SICK_PER_SICK = 1.4
+NOT_SICK_PER_SICK = 1.3
 """How many of the hardest Not Sick reviews the transformer reads for each Sick one."""
 # Of the CNN's and the transformer's log-odds for a sentence. From review labels alone the
 # transformer cannot learn which sentence is Sick, since each of its vectors knows of the others.
