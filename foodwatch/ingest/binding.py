@@ -53,7 +53,7 @@ class BoundTable:
         self.snapshot_date = snapshot_date
         self._options = options
         self._known = dict.fromkeys(self.table.header or ())
-        self._counts: set[str] = set()
+        self._count_columns: set[str] = set()
         self._matched = self._match()
         self._plans: dict[tuple[str, ...], _Plan] = {}
         self.has_records = self._sample()
@@ -67,6 +67,8 @@ class BoundTable:
         if self._options.questions_columns:
             for remark in self.layout.remarks(list(self._known), self._matched):
                 logger.warning("%s: %s", shown_name, remark)
+        if self._matched and self.has_records and "text" not in self._matched:
+            logger.warning("%s: no row has a text, so there is nothing to score.", shown_name)
         stated_order = order_in_header(self.columns.get("posted_at", ""))
         dates = DateReader(
             self._dates, self._options.date_order, stated_order or self.layout.date_order
@@ -137,7 +139,7 @@ class BoundTable:
             self._matched = self._match()
 
     def _match(self) -> dict[str, list[str]]:
-        columns = [column for column in self._known if column not in self._counts]
+        columns = [column for column in self._known if column not in self._count_columns]
         return self.layout.match(columns, self._options.column_map)
 
     def _sample(self) -> bool:
@@ -150,7 +152,7 @@ class BoundTable:
         if "text" not in self._options.column_map:
             # "Reviews" or "Comments" may be how many there are.
             vague = [name for name in self._matched.get("text", ()) if "text" not in name.lower()]
-            self._counts = {name for name in vague if _holds_only_numbers(name, sample)}
+            self._count_columns = {name for name in vague if _holds_only_numbers(name, sample)}
             self._matched = self._match()
         # JSON may leave out what is null, so a column can first appear far down.
         needed = {"text", *self._options.column_map}

@@ -13,7 +13,7 @@ _CLUTTER = re.compile(
     r"""
     (^|/) (\.(?!\.?/) | ~\$ | __MACOSX/)                    # hidden files and Office's locks
     | (^|/) (thumbs\.db | desktop\.ini | _SUCCESS | (md5|sha\d+)sums(\.txt)?) $
-    | (^|/) (read_?me | licen[cs]e | changelog) [^/]* $
+    | (^|/) (read_?me | licen[cs]e | changelog) (\.txt)? $
     | (~ | _\$folder\$ | \.(md5 | sha\d+ | crc | sig | asc | done | lock)) $
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -69,7 +69,7 @@ def test_in_a_single_column_a_comma_is_text():
     ("line", "reason"),
     [
         ('{"text": "cut off', "not valid JSON"),
-        ("# a comment", "not valid JSON"),
+        ("Gateway timeout", "not valid JSON"),
         ("42", "not a JSON object"),
         ('{"text": ["a", "b"]}', "text is a list or an object"),
         ('{"error": "rate limit"}', "none of a review's fields"),
@@ -132,14 +132,16 @@ def test_words_for_nothing_are_text(save):
     ]
 
 
-def test_stars_without_text_are_kept():
+def test_stars_without_text_are_kept(caplog):
     records = [{"id": "a", "rating": 5}, {"rating": 4, "text": " "}, {"rating": 3, "text": None}]
     assert [(row.rating, row.text) for row in read(as_jsonl(records))] == [
         (5, None),
         (4, None),
         (3, None),
     ]
+    assert not caplog.messages
     assert texts(read(as_jsonl(records[:1]))) == [None]
+    assert "no row has a text" in caplog.text
 
 
 def test_markup_formulas_and_escapes_stay_text():

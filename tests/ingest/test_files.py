@@ -70,6 +70,7 @@ def test_clutter_is_left_out_of_folders_and_globs(tmp_path):
     for name in ["a.csv", "foodwatch.db-wal", ".git/config", *clutter]:
         write(folder / name, "")
     (folder / "loop").symlink_to(folder)
+    assert names(write(tmp_path / "other" / "licensed_cafes.csv", "")) == names(tmp_path / "other")
     assert names(folder) == ["a.csv"]
     assert names(folder / "*.*") == ["a.csv"]
     assert names(folder / "b.csv.part") == ["b.csv.part"]

@@ -77,6 +77,7 @@ SAVED_OTHERWISE = {
     "backslashes": as_csv().replace('""', '\\"'),
     "JSON Lines with a BOM": as_jsonl().replace("\n", "\r\n\r\n").encode("utf-8-sig"),
     "JSON Lines in UTF-16": as_jsonl().encode("utf-16"),
+    "JSON Lines with comments": f"# exported on Monday\n{as_jsonl()}// end\n",
     "JSON Lines with NaN": as_jsonl().replace("null", "NaN"),
     "JSON Lines joined": as_jsonl().replace("\n", "", 1),
     "JSON on one line": json.dumps(RECORDS),

@@ -19,6 +19,7 @@ from foodwatch.records import Rejection
 
 _DOCUMENT_START = re.compile(r"\s*(\{\s*(\"|\}|\Z)|\[\s*([\[\]{]|\Z|null\b))")
 _OBJECT_LINE = re.compile(r'^\{ ?".*\}[ \t\r]*$', re.MULTILINE)
+_COMMENT = re.compile(r"(#|//|```)[^{]*")
 _NUMERIC_ID = re.compile(r'id"\s*:\s*-?\d', re.IGNORECASE)
 _LONG_NUMBER = re.compile(rb"\d{19}")
 
@@ -38,7 +39,11 @@ def table(part: Part, codec: str, sample: str) -> Table | None:
 
 def _is_mostly_objects(sample: str) -> bool:
     """JSON Lines may have a comment or a broken row at the top."""
-    lines = [line for line in sample.split("\n", 10)[:10] if line.strip()]
+    lines = [
+        line
+        for line in sample.split("\n", 10)[:10]
+        if line.strip() and not _COMMENT.fullmatch(line)
+    ]
     objects = sum(bool(_OBJECT_LINE.match(line)) for line in lines)
     return objects > 0 and 2 * objects >= len(lines)
 
@@ -98,7 +103,7 @@ def _parse_exactly(line: bytes) -> Any:
 def _parse_leniently(number: int, line: bytes) -> Iterator[Row | Rejection]:
     """The standard library takes what orjson refuses: NaN, raw tabs, half a surrogate pair."""
     text = line.removeprefix(codecs.BOM_UTF8).decode("utf-8", encoding.ERRORS).strip(" \t\r\n\x1a")
-    if not text:
+    if not text or _COMMENT.fullmatch(text):
         return
     values, position = [], 0
     try:
