@@ -103,7 +103,7 @@ def _recall_and_f1(
 
     hits, misses = _count(flags, random), _count(unflagged, random)
     found = n_flags * _share_sick(flags) if flags else 0.0
-    # Like precision, these are at their worst with the fewest hits, and then the most misses.
+    # The estimate, the worst case and the best.
     cases = (found, misses.estimate), (hits.least, misses.most), (hits.most, misses.least)
     recall = [ratio(np.asarray(hit), np.asarray(hit + miss)) for hit, miss in cases]
     f1 = [ratio(np.asarray(2 * hit), np.asarray(n_flags + hit + miss)) for hit, miss in cases]
@@ -125,7 +125,7 @@ def _audit_note(unflagged: Sequence[Stratum], misses: _Count, found: float) -> s
     most = min(np.percentile(misses.most, PERCENTILES[1]), _population(unflagged) - cleared)
     note = (
         f"Unflagged reviews by score ({bands}). The audit cannot rule out up to {most:,.0f} missed "
-        f"reports, beside about {found:,.0f} that were flagged; it does rule out more."
+        f"reports, beside about {found:,.0f} that were flagged; it makes more than that unlikely."
     )
     if not all(band.judged for band in unflagged):
         note += " A band with no verdict adds no miss to the figure, but could be all misses."

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from foodwatch.errors import FoodwatchError
-from foodwatch.export import write_table
+from foodwatch.export import replacing, write_table
 from foodwatch.pipeline import strata
 from foodwatch.pipeline.labels import are_invented, department_labels
 from foodwatch.pipeline.workspace import Workspace
@@ -40,12 +40,8 @@ def export_labels(workspace: Workspace, path: Path) -> list[LabelledReview]:
         write_table([pd.DataFrame(cells, dtype=object)], path)
     else:
         content = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows).encode()
-        try:
-            path.write_bytes(gzip.compress(content, mtime=0) if name.endswith(".gz") else content)
-        except OSError as error:
-            raise FoodwatchError(
-                f"{path}: cannot be written ({error.strerror}). Check its folder."
-            ) from error
+        with replacing(path) as file:
+            file.write(gzip.compress(content, mtime=0) if name.endswith(".gz") else content)
     return reviews
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, exists, func, select
+from sqlalchemy import Connection, Row, exists, select
 
 from foodwatch.store.flags import TextKey
 from foodwatch.store.schema.audit import candidates, frame, training_verdicts
