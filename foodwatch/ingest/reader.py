@@ -39,6 +39,8 @@ class ReviewReader:
         self.layout: str = first.layout.name if first else "plain"
         self.columns: Mapping[str, str] = first.columns if first else {}
         self.source: str = first.source if first else options.source or DEFAULT_SOURCE
+        # Such as the Yelp Open Dataset's list of businesses: it is no delivery of reviews.
+        self.is_companion = bool(first and first.layout.site and not first.columns)
 
     def __iter__(self) -> Iterator[Review | Rejection]:
         for row in self.with_records():

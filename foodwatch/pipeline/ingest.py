@@ -130,6 +130,8 @@ class _Loader:
                 self.on_progress(counts)
                 if counts.read % _PROGRESS_ROWS == 0:
                     logger.info("Read %s rows", f"{counts.read:,}")
+            if reader.is_companion:
+                return counts
             if not counts.by_source:
                 counts.by_source[likely_source or reader.source] = 0
         merger.refuse_if_mostly_clashing(file.path)

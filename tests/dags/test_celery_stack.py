@@ -83,7 +83,7 @@ def test_two_workers_share_the_scoring_and_one_dies_mid_batch(tmp_path, demo_res
 
 
 def test_the_compose_file_is_valid_and_has_no_default_secret():
-    command = [require("docker-compose", "docker-compose"), "--env-file", os.devnull, "config"]
+    command = [require("docker-compose", "docker-compose"), "--env-file", ".env.example", "config"]
 
     def validate(names):
         variables = {"PATH": os.environ["PATH"], **dict.fromkeys(names, "secret")}

@@ -38,6 +38,19 @@ def test_an_empty_or_small_file_is_a_problem_until_the_next(department, rows, pr
     status(department, 0)
 
 
+def test_a_file_of_businesses_is_no_empty_delivery(sqlite_department):
+    stars = {"business_id": "b", "stars": 4}
+    rows = [{"review_id": "r", "user_id": "u", "text": "Good.", "date": TODAY, **stars}]
+    sqlite_department.file(rows, "a_review.json")
+    place = {"name": "The Invented Spoon", "address": "1 Way", "city": "X", "categories": None}
+    sqlite_department.file([{**place, **stars}], "b_business.json")
+
+    sqlite_department.command("run", sqlite_department.inbox, "--as-of", TODAY)
+
+    assert sqlite_department.view("reviews")[0].business_name == "The Invented Spoon"
+    status(sqlite_department, 0)
+
+
 def test_the_backlog_is_a_problem(department):
     department.ingest([review("a"), review("stars", None, rating=3)])
 
