@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
 from sqlalchemy import Connection, Row, delete, func, insert, select
 
@@ -20,7 +19,7 @@ def remove(connection: Connection, username: str) -> bool:
     return connection.execute(delete(accounts).filter_by(username=username)).rowcount == 1
 
 
-def listing(connection: Connection) -> Sequence[Row[Any]]:
+def listing(connection: Connection) -> Sequence[Row[str, datetime]]:
     query = select(accounts.c.username, accounts.c.created_at).order_by(accounts.c.username)
     return connection.execute(query).all()
 
@@ -30,7 +29,8 @@ def any_exist(connection: Connection) -> bool:
 
 
 def password_hash_of(connection: Connection, username: str) -> str | None:
-    return connection.scalar(select(accounts.c.password_hash).filter_by(username=username))
+    query = select(accounts.c.password_hash).filter_by(username=username)
+    return connection.scalars(query).first()
 
 
 def start_session(
@@ -47,7 +47,7 @@ def end_session(connection: Connection, token_hash: str) -> None:
 
 def session_owner(connection: Connection, token_hash: str) -> str | None:
     query = select(sessions.c.username).filter_by(token_hash=token_hash)
-    return connection.scalar(query.where(sessions.c.expires_at > clock.now()))
+    return connection.scalars(query.where(sessions.c.expires_at > clock.now())).first()
 
 
 def add_failure(connection: Connection, username: str, client_address: str) -> None:

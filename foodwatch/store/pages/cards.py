@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, Table, select
 
 from foodwatch.records import Fact, Span
-from foodwatch.store.pages.listings import keys_in
+from foodwatch.store.pages.listings import keys_in_audit
 from foodwatch.store.queue import is_open
 from foodwatch.store.schema.models import readings
 from foodwatch.store.schema.reviews import reviews, texts
@@ -76,9 +76,9 @@ def load(
     """In the order given, without any review that was purged meanwhile."""
     if not review_keys:
         return []
-    blind = set(connection.scalars(keys_in(connection, "audit_queue"))) if hide_audited else set()
+    blind = set(connection.scalars(keys_in_audit(connection))) if hide_audited else set()
     versions = _versions(connection, review_keys, [key for key in review_keys if key not in blind])
-    history = defaultdict(list)
+    history: dict[int, list[Row[Any]]] = defaultdict(list)
     for verdict in connection.execute(_rows(verdicts, review_keys).order_by("verdict_id")):
         history[verdict.review_key].insert(0, verdict)
     by_key = {row.review_key: row for row in connection.execute(_reviews(review_keys))}

@@ -1,7 +1,9 @@
 """Which reviews a page lists, and in what order."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date
+from math import ceil
 from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import (
@@ -10,7 +12,6 @@ from sqlalchemy import (
     FromClause,
     Select,
     and_,
-    false,
     func,
     or_,
     select,
@@ -45,54 +46,51 @@ class Page(NamedTuple):
     has_next: bool
 
 
-def queue_counts(connection: Connection, search: Search) -> dict[int, int]:
-    """Matching entries by priority."""
+def queued(
+    connection: Connection, search: Search, priority: int | None, number: int
+) -> tuple[Page, Counter[int]]:
+    """A page of the queue, and how many entries of each priority match the search."""
     queue = view(connection, "triage_queue")
-    query = select(queue.c.priority, func.count()).where(_queue_matches(queue, search))
-    return dict(connection.execute(query.group_by(queue.c.priority)).all())
-
-
-def queued(connection: Connection, search: Search, priority: int | None, number: int) -> Page:
-    queue = view(connection, "triage_queue")
-    query = select(_key_of(queue)).select_from(queue).where(_queue_matches(queue, search))
-    if priority is not None:
-        query = query.where(queue.c.priority == priority)
-    return _page(connection, query.order_by(queue.c.queue_position), number)
+    query = select(_key_of(queue), queue.c.priority).where(_queue_matches(queue, search))
+    entries = connection.execute(query.order_by(queue.c.queue_position)).all()
+    keys = [key for key, own_priority in entries if priority in (None, own_priority)]
+    return _page_of_worklist(keys, number), Counter(entry.priority for entry in entries)
 
 
 def audited(connection: Connection, number: int) -> Page:
-    audit = view(connection, "audit_queue")
-    query = select(_key_of(audit)).select_from(audit).order_by(audit.c.audit_position)
-    return _page(connection, query, number)
+    return _page_of_worklist(list(connection.scalars(keys_in_audit(connection))), number)
 
 
 def found(connection: Connection, search: Search, selection: Selection, number: int) -> Page:
     """Newest first. It gives no total, which would mean reading every review."""
     query = select(reviews.c.review_key).where(
-        _in_selection(connection, selection), _within(reviews, search)
+        _in_selection(connection, search, selection), _within(reviews, search)
     )
     if search.words:
         query = query.join(texts, same_text(reviews, texts)).where(
             *(_mentions(word) for word in search.words.split())
         )
     newest_first = reviews.c.posted_at.desc().nulls_last(), reviews.c.review_key.desc()
-    return _page(connection, query.order_by(*newest_first), number)
+    query = query.order_by(*newest_first).limit(PAGE_SIZE + 1).offset((number - 1) * PAGE_SIZE)
+    keys = list(connection.scalars(query))
+    return Page(number, keys[:PAGE_SIZE], len(keys) > PAGE_SIZE)
 
 
-def keys_in(connection: Connection, view_name: str) -> Select[Any]:
-    """The keys of the reviews that a view lists."""
-    rows = view(connection, view_name)
-    return select(_key_of(rows)).select_from(rows)
+def keys_in_audit(connection: Connection) -> Select[Any]:
+    audit = view(connection, "audit_queue")
+    return select(_key_of(audit)).select_from(audit).order_by(audit.c.audit_position)
 
 
-def is_known_report(connection: Connection) -> ColumnElement[bool]:
-    reports = reviews.c.review_key.in_(keys_in(connection, "illness_reports"))
-    return reports & _is_outside_audit(connection)
+def is_known_report(connection: Connection, search: Search) -> ColumnElement[bool]:
+    """For reviews of the search's source, business and days."""
+    reports = view(connection, "illness_reports")
+    keys = select(_key_of(reports)).select_from(reports).where(_within(reports, search))
+    return reviews.c.review_key.in_(keys) & _is_outside_audit(connection)
 
 
 def _is_outside_audit(connection: Connection) -> ColumnElement[bool]:
     """Being listed as flagged would tell an auditor what the model thinks."""
-    return reviews.c.review_key.not_in(keys_in(connection, "audit_queue"))
+    return reviews.c.review_key.not_in(keys_in_audit(connection))
 
 
 def _key_of(rows: FromClause) -> ColumnElement[int]:
@@ -105,9 +103,11 @@ def _key_of(rows: FromClause) -> ColumnElement[int]:
     )
 
 
-def _page(connection: Connection, query: Select[Any], number: int) -> Page:
-    keys = list(connection.scalars(query.limit(PAGE_SIZE + 1).offset((number - 1) * PAGE_SIZE)))
-    return Page(number, keys[:PAGE_SIZE], len(keys) > PAGE_SIZE)
+def _page_of_worklist(keys: list[int], number: int) -> Page:
+    """Verdicts shorten the list, so a page that is gone gives way to the last one left."""
+    number = max(1, min(number, ceil(len(keys) / PAGE_SIZE)))
+    end = number * PAGE_SIZE
+    return Page(number, keys[end - PAGE_SIZE : end], len(keys) > end)
 
 
 def _queue_matches(queue: FromClause, search: Search) -> ColumnElement[bool]:
@@ -130,7 +130,7 @@ def _within(rows: FromClause, search: Search) -> ColumnElement[bool]:
 
 
 def _holds(word: str, *columns: ColumnElement[Any]) -> ColumnElement[bool]:
-    return or_(false(), *(column.icontains(word, autoescape=True) for column in columns))
+    return or_(*(column.icontains(word, autoescape=True) for column in columns))
 
 
 def _mentions(word: str) -> ColumnElement[bool]:
@@ -143,11 +143,13 @@ def _mentions(word: str) -> ColumnElement[bool]:
     )
 
 
-def _in_selection(connection: Connection, selection: Selection) -> ColumnElement[bool]:
+def _in_selection(
+    connection: Connection, search: Search, selection: Selection
+) -> ColumnElement[bool]:
     if selection == "all":
         return true()
     if selection == "reports":
-        return is_known_report(connection)
+        return is_known_report(connection, search)
     if selection == "flagged":
         published = select(flags.c.review_key).where(flags.c.flagged_at.is_not(None))
         return reviews.c.review_key.in_(published) & _is_outside_audit(connection)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, func, select
 
 from foodwatch import clock
 from foodwatch.store import state
-from foodwatch.store.pages.listings import PAGE_SIZE, is_known_report
+from foodwatch.store.pages.listings import PAGE_SIZE, Search, is_known_report
 from foodwatch.store.queue import Business, at_business, is_open
 from foodwatch.store.schema.reviews import reviews
 from foodwatch.store.schema.triage import cluster_members, queue
@@ -31,7 +31,7 @@ class BusinessSummary:
 
 
 def business(connection: Connection, which: Business) -> BusinessSummary | None:
-    is_report = is_known_report(connection)
+    is_report = is_known_report(connection, Search(source=which[0], business_id=which[1]))
     newest = connection.execute(
         select(reviews, is_report.label("is_report"))
         .where(at_business(reviews.c, which))

@@ -36,10 +36,7 @@ def queue(
 ) -> Response:
     search = Search(q, source or None)
     with visit.workspace.database.read() as connection:
-        counts = listings.queue_counts(connection, search)
-        listed = listings.queued(connection, search, priority, page)
-        if not listed.review_keys and page > 1:  # the last page has just been cleared
-            listed = listings.queued(connection, search, priority, 1)
+        listed, counts = listings.queued(connection, search, priority, page)
         # A flag that the audit also sampled may be urgent, so here it keeps its reasons.
         context = _listing(connection, listed, decided, hide_audited=False)
     return visit.page("queue.html", search=search, priority=priority, counts=counts, **context)
@@ -48,10 +45,7 @@ def queue(
 @router.get("/audit")
 def audit(visit: Visitor, page: PageNumber = 1, decided: OptionalNumber = None) -> Response:
     with visit.workspace.database.read() as connection:
-        listed = listings.audited(connection, page)
-        if not listed.review_keys:
-            listed = listings.audited(connection, 1)
-        context = _listing(connection, listed, decided)
+        context = _listing(connection, listings.audited(connection, page), decided)
     return visit.page("audit.html", **context)
 
 

@@ -45,7 +45,12 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// Verdicts are never deleted, so a double click must not send two.
+// The second half of a double click may land on the next page, where another review has moved up.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button[name=is_sick]")) event.preventDefault();
+});
+
+// Verdicts are never deleted, so a slow answer must not draw a second one.
 document.addEventListener("submit", (event) => {
   if (event.target.method !== "post") return;
   if (isSending) event.preventDefault();
@@ -60,4 +65,9 @@ window.addEventListener("pageshow", () => {
 
 document.documentElement.classList.add("has-keys");
 const arrivedAt = cards.find((card) => `#${card.id}` === location.hash);
-if (arrivedAt) arrivedAt.focus({ preventScroll: true });
+if (arrivedAt) {
+  arrivedAt.focus({ preventScroll: true });
+  // Correcting a slip should not lose the reader's place.
+  const place = document.querySelector(".receipt [name=next_card]");
+  if (place) place.value = arrivedAt.id.slice(1);
+}

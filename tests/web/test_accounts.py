@@ -1,0 +1,139 @@
+import io
+import socket
+import sys
+from datetime import timedelta
+
+import pytest
+
+from foodwatch import clock
+from foodwatch.web import accounts
+from foodwatch.web.visit import SESSION_COOKIE
+from tests.support.department import SICK, foodwatch, review
+from tests.web.visitor import PASSWORD, address, with_account
+
+
+def is_let_in(pages):
+    return pages.get("/").response.url.path == "/"
+
+
+def wait(monkeypatch, duration):
+    later = clock.now() + duration + timedelta(seconds=1)
+    monkeypatch.setattr(clock, "now", lambda: later)
+
+
+def add(department, monkeypatch, name, password=PASSWORD, code=0):
+    monkeypatch.setattr(sys, "stdin", io.StringIO(f"{password}\n"))
+    return department.command("accounts", "add", name, code=code)
+
+
+def test_accounts_are_added_listed_and_removed(department, visit, monkeypatch):
+    add(department, monkeypatch, "Dana")
+    listed = department.command("accounts", "list", "--format", "json")
+    assert [account["username"] for account in listed.json()] == ["dana"]
+    [(stored,)] = department.sql("SELECT password_hash FROM core_accounts")
+    assert stored.startswith("$argon2id$")
+    assert "exists" in add(department, monkeypatch, "dana", code=1).err
+    assert "at least 12" in add(department, monkeypatch, "lee", password="", code=1).err
+    assert "no spaces" in add(department, monkeypatch, "lee ray", code=1).err
+    assert "no account" in department.command("accounts", "remove", "lee", code=1).err
+
+    add(department, monkeypatch, "lee")
+    pages = visit(department)
+    pages.sign_in("DANA")
+    assert is_let_in(pages)
+    department.command("accounts", "remove", "dana")
+    assert not is_let_in(pages)
+
+
+def test_once_an_account_exists_every_page_needs_it(sqlite_department, visit):
+    sqlite_department.run([review("a", SICK)])
+    pages = visit(sqlite_department)
+    opened_before = pages.get("/")
+    with_account(sqlite_department)
+    paths = {
+        route.path for route in pages.client.app.routes if "GET" in getattr(route, "methods", ())
+    }
+    assert {"/", "/review", "/audit"} < paths
+    for path in paths - {"/healthz"}:
+        assert pages.get(address(path, "a")).texts("h1") == ["Sign in"], path
+    assert pages.submit(opened_before, ".card form", is_sick="true").texts("h1") == ["Sign in"]
+    assert sqlite_department.view("verdicts") == []
+    assert pages.get("/healthz").response.text == "ok"
+
+
+def test_signing_in_leads_on_and_verdicts_bear_the_account(department, visit):
+    department.run([review("a", SICK)])
+    pages = visit(with_account(department))
+    page = pages.sign_in(path=address("/review", "a"))
+    page = pages.submit(page, ".verdict", is_sick="true")
+    assert [verdict.decided_by for verdict in department.view("verdicts")] == ["dana"]
+
+    token = pages.client.cookies[SESSION_COOKIE]
+    assert token not in str(department.sql("SELECT * FROM core_sessions"))
+    pages.submit(page, ".account")
+    pages.client.cookies[SESSION_COOKIE] = token
+    assert not is_let_in(pages)
+
+
+def test_a_session_expires(sqlite_department, visit, monkeypatch):
+    pages = visit(with_account(sqlite_department))
+    pages.sign_in()
+    assert is_let_in(pages)
+    wait(monkeypatch, accounts.SESSION_LENGTH)
+    assert not is_let_in(pages)
+
+
+def test_failed_attempts_lock_a_name_for_a_while(department, visit, monkeypatch):
+    pages = visit(with_account(department))
+    unknown = pages.sign_in("nobody\0")
+    for _ in range(accounts.FAILURES_PER_NAME):
+        wrong = pages.sign_in(password="not the password")
+        assert (wrong.status, wrong.texts("[role=alert]")) == (403, unknown.texts("[role=alert]"))
+    assert pages.sign_in().status == 429
+    assert not is_let_in(pages)
+    wait(monkeypatch, accounts.FAILURE_MEMORY)
+    pages.sign_in()
+    assert is_let_in(pages)
+
+
+def test_failed_attempts_lock_an_address(sqlite_department, visit, monkeypatch):
+    monkeypatch.setattr(accounts, "FAILURES_PER_ADDRESS", 2)
+    guesser = visit(with_account(sqlite_department), client="192.0.2.1")
+    assert [guesser.sign_in(name).status for name in ("a", "b", "dana")] == [403, 403, 429]
+    assert visit(sqlite_department, client="192.0.2.2").sign_in().status == 200
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"bound": "0.0.0.0"},
+        {"client": "192.0.2.1"},
+        {"url": "http://triage.example", "allowed_hosts": ["triage.example"]},
+    ],
+)
+def test_with_no_account_only_this_machine_is_let_in(sqlite_department, visit, how):
+    assert "No account exists yet" in visit(sqlite_department, **how).get("/")
+
+
+def test_cookies_are_kept_from_scripts_and_from_plain_http(sqlite_department, visit):
+    public = "https://desk.example"
+    pages = visit(with_account(sqlite_department), url=public, public_url=public)
+    cookie = pages.sign_in().response.history[0].headers["set-cookie"]
+    assert {"HttpOnly", "Secure", "SameSite=lax"} < set(cookie.split("; "))
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "::", "", "192.0.2.1", "triage.example"])
+def test_any_address_but_loopback_is_refused_without_accounts(sqlite_department, monkeypatch, host):
+    monkeypatch.setattr(socket, "create_server", lambda *_, **__: pytest.fail("it tried to listen"))
+    assert (
+        "foodwatch accounts add" in sqlite_department.command("serve", "--host", host, code=1).err
+    )
+
+
+def test_serve_explains_what_stops_it(sqlite_department, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert "another --port" in sqlite_department.command("serve", "--port", port, code=1).err
+    assert "no foodwatch database" in foodwatch("serve", "--db", "mistyped.db").err
+    monkeypatch.setitem(sys.modules, "fastapi", None)
+    assert "`web` extra" in sqlite_department.command("serve", code=1).err

@@ -1,0 +1,60 @@
+"""Reads the pages and fills in their forms, as a browser without JavaScript would."""
+
+from urllib.parse import urlencode
+
+from bs4 import BeautifulSoup
+
+from foodwatch.web.accounts import add_account
+
+LOCAL_USER = "local-epidemiologist"
+PASSWORD = "a long invented password"
+
+
+def address(path, review_id, source="city"):
+    return f"{path}?{urlencode({'source': source, 'id': review_id})}"
+
+
+def with_account(department, name="dana"):
+    with department.workspace() as workspace:
+        add_account(workspace.database, name, PASSWORD)
+    return department
+
+
+class Page:
+    def __init__(self, response):
+        self.response = response
+        self.status = response.status_code
+        self.html = BeautifulSoup(response.text, "html.parser")
+
+    def __contains__(self, words):
+        return words in " ".join(self.html.get_text().split())
+
+    def texts(self, selector):
+        return [" ".join(each.get_text().split()) for each in self.html.select(selector)]
+
+    def link(self, selector):
+        return self.html.select_one(selector)["href"]
+
+    @property
+    def businesses(self):
+        return self.texts(".card h2")
+
+
+class Visitor:
+    def __init__(self, client):
+        self.client = client
+
+    def get(self, path, **parameters):
+        return Page(self.client.get(path, params=parameters or None))
+
+    def submit(self, page, selector, headers=None, **changes):
+        """Sends the form as it stands, but for `changes`. None leaves a field out."""
+        form, fields = page.html.select_one(selector), {}
+        for field in form.select("input[name]"):
+            if field.get("type") not in ("radio", "checkbox") or field.has_attr("checked"):
+                fields.setdefault(field["name"], []).append(field.get("value", ""))
+        data = {name: value for name, value in (fields | changes).items() if value is not None}
+        return Page(self.client.post(form["action"], data=data, headers=headers))
+
+    def sign_in(self, name="dana", password=PASSWORD, path="/login"):
+        return self.submit(self.get(path), "form", username=name, password=password)
