@@ -16,7 +16,7 @@ from foodwatch.records import LabelledReview
 # Precisions of the Gaussian priors that hold a fit near where it started.
 _PRIOR_ON_INTERCEPT = 0.05
 _PRIOR_ON_SLOPES = 4.0
-_PRIORS_ON_FEATURES = (1e4, 1e3, 300.0, 100.0, 30.0, 10.0)
+_PRIORS_ON_FEATURES = (1e4, 1e3, 300.0, 100.0, 30.0)
 _FOLDS = 5
 # More evidence may never lower a score, however odd a small sample is.
 _LEAST_SLOPE = 0.02

@@ -4,6 +4,7 @@ Tokens never span white space, so spaCy is asked about one chunk (a run of other
 time, and only about those that it has not seen lately.
 """
 
+import re
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
@@ -29,6 +30,9 @@ _EXTRA_INFIXES = (
     r"(?<=[\d)\"”])\.(?=[^\W\d_]{2})",
 )
 _EXTRA_SUFFIXES = (r"(?<=[^.])(?<!\.[^\W\d_])\.",)
+
+# Most chunks are one word and perhaps a mark, and we know what spaCy would make of those.
+_PLAIN_WORD = re.compile(r"([A-Za-z]{2,})([.,!?]?)")
 
 # spaCy's time grows with the square of a chunk's length, and no word is this long.
 _LONGEST_CHUNK = 200
@@ -63,6 +67,11 @@ def _tokenizer() -> "Tokenizer":
 
 
 @cache
+def _special_chunks() -> frozenset[str]:
+    return frozenset(_tokenizer().rules)
+
+
+@cache
 def _lemma_table() -> "Table":
     from spacy.lookups import load_lookups
 
@@ -77,6 +86,13 @@ def split_chunk(chunk: str) -> tuple[str, ...]:
         return tuple(
             token for start in starts for token in split_chunk(chunk[start:][:_LONGEST_CHUNK])
         )
+    plain = _PLAIN_WORD.fullmatch(chunk)
+    if plain and _special_chunks().isdisjoint((chunk, plain[1])):
+        return tuple(filter(None, plain.groups()))
+    return split_with_spacy(chunk)
+
+
+def split_with_spacy(chunk: str) -> tuple[str, ...]:
     if len(_tokenizer().vocab.strings) > _MOST_STRINGS:
         _tokenizer.cache_clear()
     return tuple(token.text for token in _tokenizer()(chunk))

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foodwatch.text.encoding import Sequences, WordEncoder
-from foodwatch.text.tokens import lemma, split_chunk, words
+from foodwatch.text.tokens import lemma, split_chunk, split_with_spacy, words
 
 
 @pytest.mark.parametrize(
@@ -41,6 +41,15 @@ def test_a_batch_is_encoded_as_its_texts_would_be_one_by_one(texts):
     encoded = WordEncoder(lambda word: (ids[word],)).encode(texts)
     assert encoded.ids.tolist() == [ids[word] for text in texts for word in words(text)]
     assert encoded.lengths.tolist() == [len(words(text)) for text in texts]
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.from_regex(r"[A-Za-z]{1,4}", fullmatch=True) | st.sampled_from(["dont", "Dr", "cannot"]),
+    st.sampled_from(["", ".", ",", "!", "?"]),
+)
+def test_the_short_cut_for_plain_words_agrees_with_spacy(word, mark):
+    assert split_chunk(word + mark) == split_with_spacy(word + mark)
 
 
 def test_spaced_rows_end_in_zeros():

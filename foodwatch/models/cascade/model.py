@@ -30,9 +30,9 @@ from foodwatch.text.encoding import IntArray
 
 GATES = (0.001, 0.01)
 """The chance at which a review goes on to the CNN, and to the transformer."""
-LEAST_KEPT = 0.99
-"""A gate is lowered until it keeps this share of the validation's Sick reviews that reach it."""
-HIGHLIGHT_SHARE = 0.3
+LEAST_KEPT = (0.99, 0.98)
+"""Each gate is lowered until this share of the validation's Sick reviews gets past it."""
+HIGHLIGHT_SHARE = 0.4
 
 _LAST_STAGE = len(GATES)
 _LOGITS_AT_STAGE = (1, 3, 5)
@@ -70,8 +70,13 @@ class Cascade(Model):
             scores[rows] = calibration(logits)
             if stage == _LAST_STAGE:
                 return np.zeros(len(rows), np.bool_)
-            sick = rows[is_sick[rows]]
-            gates.append(min(GATES[stage], _lowest_kept(scores[sick], weights[sick])))
+            lowest_kept = np.quantile(
+                scores[is_sick],
+                1 - LEAST_KEPT[stage],
+                weights=weights[is_sick],
+                method="inverted_cdf",
+            )
+            gates.append(min(GATES[stage], float(lowest_kept)))
             return scores[rows] >= gates[stage]
 
         _run(Readers(config, files), texts_of(validation), calibrate)
@@ -83,7 +88,7 @@ class Cascade(Model):
         return ModelBundle.create(name, choose_threshold(scores, validation), config, files)
 
     def adapt(self, reviews: Sequence[LabelledReview], seed: int) -> ModelBundle:
-        """Refits the layers that turn the networks' features into review and sentence scores."""
+        """Refits the layers that turn the networks' outputs into review and sentence scores."""
         require_both_classes(reviews, "verdicts")
         *early, last = self._calibrations
 
@@ -135,7 +140,7 @@ class Cascade(Model):
     ) -> tuple[IntArray, FloatArray]:
         positions, studied = self._readers.study(sentences, skimmed)
         logits = log_odds(np.column_stack([skimmed.confidences[positions], studied.confidences]))
-        return positions, np.hstack([logits, studied.features])
+        return positions, np.hstack([logits, skimmed.features[positions]])
 
     def _refit_sentence_blend(self, reviews: Sequence[LabelledReview], seed: int) -> Calibration:
         corrected = [review for review in reviews if review.is_sick and review.sentences]
@@ -167,10 +172,7 @@ def _run(readers: Readers, texts: Sequence[str], goes_on: Gatekeeper) -> None:
     if not len(kept):
         return
     studied = [readers.study(split.bags[i], skimmed[i])[1] for i in kept]
-    features = [
-        np.concatenate([_pooled(skimmed[i]), _pooled(s)])
-        for i, s in zip(kept, studied, strict=True)
-    ]
+    features = [_sick_features(skimmed[i]) for i in kept]
     goes_on(2, rows[kept], np.hstack([evidence[kept], _logits(studied), features]))
 
 
@@ -179,10 +181,10 @@ def _logits(readings: Sequence[Reading]) -> FloatArray:
     return log_odds(np.array([(each.probability, each.confidences.max()) for each in readings]))
 
 
-def _pooled(reading: Reading) -> FloatArray:
-    """The features of the review's Sick sentences; near zero where it has none."""
-    return reading.confidences @ reading.features / max(float(reading.confidences.sum()), 1.0)
+def _sick_features(skimmed: Reading) -> FloatArray:
+    """What the review's Sick sentences say, for `adapt` to learn from.
 
-
-def _lowest_kept(scores: FloatArray, weights: FloatArray) -> float:
-    return float(np.quantile(scores, 1 - LEAST_KEPT, weights=weights, method="inverted_cdf"))
+    The transformer's features serve it worse: fine-tuning leaves little in them but our definition.
+    """
+    features: FloatArray = (skimmed.confidences[:, None] * skimmed.features).max(axis=0)
+    return features
