@@ -15,7 +15,15 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _VIEWS_OF_CURRENT_TEXT = ("reviews", "flagged_reviews", "triage_queue", "illness_reports")
-_ORDER = ("queue_position", "evaluation_id", "verdict_id", "file_id", "week_start", "cluster_id")
+_ORDER = (
+    "queue_position",
+    "audit_position",
+    "evaluation_id",
+    "verdict_id",
+    "file_id",
+    "week_start",
+    "cluster_id",
+)
 
 
 def export_view(workspace: Workspace, name: str, path: Path) -> int:

@@ -1,6 +1,6 @@
 """Reviews, their texts, and the record of how they arrived."""
 
-from sqlalchemy import Index, Table, UniqueConstraint
+from sqlalchemy import Index, Table, UniqueConstraint, text
 
 from foodwatch.store.schema.base import (
     key,
@@ -10,6 +10,8 @@ from foodwatch.store.schema.base import (
     required,
     version_reference,
 )
+
+_NOT_ENGLISH = text("language <> 'en'")
 
 # Always exactly one row.
 state = Table(
@@ -42,6 +44,14 @@ texts = Table(
     *required("observed_at"),
     *optional("language", "text"),
     part_of(reviews),
+    # Lets `status` count the few without reading every text.
+    Index(
+        "ix_core_texts_not_english",
+        "review_key",
+        "text_version",
+        sqlite_where=_NOT_ENGLISH,
+        postgresql_where=_NOT_ENGLISH,
+    ),
 )
 
 purged = Table("core_purged", metadata, *key("digest"), *required("created_at"))

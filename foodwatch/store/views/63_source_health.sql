@@ -2,8 +2,13 @@
 -- the daily job has stopped.
 
 WITH stored AS (
-  SELECT source, count(*) AS n, count(*) FILTER (WHERE language <> 'en') AS n_not_english
-  FROM reviews GROUP BY source
+  SELECT source, count(*) AS n FROM core_reviews GROUP BY source
+), not_english AS (
+  SELECT source, count(*) AS n FROM core_reviews
+  WHERE (review_key, text_version) IN (
+    SELECT review_key, text_version FROM core_texts WHERE language <> 'en'
+  )
+  GROUP BY source
 ), backlog AS (
   SELECT source, count(*) - count(error) AS n_unscored, count(error) AS n_set_aside
   FROM unscored_reviews GROUP BY source
@@ -12,7 +17,8 @@ SELECT s.source, s.first_seen_at, s.last_arrived_at, s.due_at, s.last_rows, s.us
        coalesce(s.due_at < {utc_now}, FALSE) AS is_late, s.last_rows = 0 AS is_empty, s.is_small,
        coalesce(stored.n, 0) AS n_reviews, coalesce(backlog.n_unscored, 0) AS n_unscored,
        coalesce(backlog.n_set_aside, 0) AS n_set_aside,
-       coalesce(stored.n_not_english, 0) AS n_not_english
+       coalesce(not_english.n, 0) AS n_not_english
 FROM core_sources s
 LEFT JOIN stored ON stored.source = s.source
+LEFT JOIN not_english ON not_english.source = s.source
 LEFT JOIN backlog ON backlog.source = s.source

@@ -511,3 +511,10 @@ def _create_tables() -> None:
         ),
         sa.PrimaryKeyConstraint("verdict_id", "start_char", name=op.f("pk_core_verdict_sentences")),
     )
+    op.create_index(
+        "ix_core_texts_not_english",
+        "core_texts",
+        ["review_key", "text_version"],
+        sqlite_where=sa.text("language <> 'en'"),
+        postgresql_where=sa.text("language <> 'en'"),
+    )
