@@ -1,6 +1,7 @@
 """The demo in Chromium, served by the real command."""
 
 import getpass
+import os
 import re
 import signal
 import subprocess
@@ -39,9 +40,19 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def desk(browser, tmp_path_factory):
+def folder(tmp_path_factory):
+    """Away from the developer's own settings, before any test's `isolated` has been set up."""
+    path = tmp_path_factory.mktemp("desk")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("FOODWATCH_")]:
+            patch.delenv(name)
+        patch.chdir(path)
+        yield path
+
+
+@pytest.fixture(scope="module")
+def desk(browser, folder):
     """The demo and one awkward review. Tests share it, so each reads the queue as it finds it."""
-    folder = tmp_path_factory.mktemp("desk")
     department = Department(str(folder / "demo.db"), folder)
     assert foodwatch("demo", "--db", department.db).code == 0
     text = f"🎉👨‍👩‍👧 {MARKUP} {'W' * 200}.\n{SICK}"

@@ -29,6 +29,13 @@ def test_the_queue_is_in_the_order_of_the_view_with_reasons_and_facts(department
     assert "food clams" in page.texts(".chips li")
 
 
+def test_ties_fall_as_in_the_view(department, visit):
+    days = {"a": "2026-09-20", "b": "2026-10-02", "c": "2026-09-20", "d": "2026-09-25"}
+    department.run([named(name, SICK, posted_at=day) for name, day in days.items()])
+    in_view = department.ids("triage_queue", ["queue_position"])
+    assert visit(department).get("/").businesses == in_view == ["b", "d", "a", "c"]
+
+
 def test_highlights_are_exact_after_emoji_and_the_text_is_whole(department, visit):
     text = f"👨‍👩‍👧 Lovely 𝒸afé & <b>terrace</b> 🎉.\n\n{SICK} The view was nice."
     department.run([review("a", text)])

@@ -1,4 +1,8 @@
-"""Which reviews a page lists, and in what order."""
+"""Which reviews a page lists, and in what order.
+
+Short lists look their reviews up in subqueries. Given a join, either database's planner may start
+from the million reviews instead.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -19,8 +23,9 @@ from sqlalchemy import (
 )
 
 from foodwatch import clock
+from foodwatch.store.queue import is_open
 from foodwatch.store.schema.reviews import reviews, texts
-from foodwatch.store.schema.triage import flags, verdicts
+from foodwatch.store.schema.triage import flags, queue, verdicts
 from foodwatch.store.statements import same_text
 from foodwatch.store.views import view
 
@@ -50,9 +55,12 @@ def queued(
     connection: Connection, search: Search, priority: int | None, number: int
 ) -> tuple[Page, Counter[int]]:
     """A page of the queue, and how many entries of each priority match the search."""
-    queue = view(connection, "triage_queue")
-    query = select(_key_of(queue), queue.c.priority).where(_queue_matches(queue, search))
-    entries = connection.execute(query.order_by(queue.c.queue_position)).all()
+    query = select(queue.c.review_key, queue.c.priority).where(is_open)
+    if search != Search():
+        query = query.where(_of_queued_review(_queue_matches(search)))
+    # As in the view triage_queue, which reads every entry's flag and text to list any of them.
+    order = queue.c.urgency.desc(), _of_queued_review(reviews.c.active_at).desc()
+    entries = connection.execute(query.order_by(*order, queue.c.review_key)).all()
     keys = [key for key, own_priority in entries if priority in (None, own_priority)]
     return _page_of_worklist(keys, number), Counter(entry.priority for entry in entries)
 
@@ -94,7 +102,6 @@ def _is_outside_audit(connection: Connection) -> ColumnElement[bool]:
 
 
 def _key_of(rows: FromClause) -> ColumnElement[int]:
-    # Not a join, which a planner without statistics may start from the million reviews.
     keyed = reviews.alias()
     return (
         select(keyed.c.review_key)
@@ -110,10 +117,19 @@ def _page_of_worklist(keys: list[int], number: int) -> Page:
     return Page(number, keys[end - PAGE_SIZE : end], len(keys) > end)
 
 
-def _queue_matches(queue: FromClause, search: Search) -> ColumnElement[bool]:
-    searched = queue.c["text", "business_name", "reasons"]
-    words = (_holds(word, *searched) | (queue.c.review_id == word) for word in search.words.split())
-    return and_(_within(queue, search), *words)
+def _of_queued_review(value: ColumnElement[Any]) -> ColumnElement[Any]:
+    own_row = select(value).select_from(reviews).where(reviews.c.review_key == queue.c.review_key)
+    return own_row.correlate(queue).scalar_subquery()
+
+
+def _queue_matches(search: Search) -> ColumnElement[bool]:
+    text = select(texts.c.text).where(same_text(reviews, texts)).correlate(reviews)
+    searched = text.scalar_subquery(), reviews.c.business_name, queue.c.reasons
+    words = search.words.split()
+    return and_(
+        _within(reviews, search),
+        *(_holds(word, *searched) | (reviews.c.review_id == word) for word in words),
+    )
 
 
 def _within(rows: FromClause, search: Search) -> ColumnElement[bool]:
