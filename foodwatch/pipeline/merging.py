@@ -16,7 +16,7 @@ from foodwatch.store import files, purging, reviews
 from foodwatch.store.files import RowCounts
 from foodwatch.store.reviews import DETAILS, StoredReview
 from foodwatch.store.state import Pseudonyms
-from foodwatch.store.statements import Values
+from foodwatch.store.statements import IN_LIST_SIZE, Values
 from foodwatch.text.language import detect_language
 
 _FEWEST_CLASHES_REFUSED = 5
@@ -29,6 +29,7 @@ class Merger:
     def __init__(self, connection: Connection, file_id: int, as_of: datetime) -> None:
         self.counts = RowCounts()
         self._clashes = 0
+        self._statistics_due_at = IN_LIST_SIZE
         self._connection = connection
         self._file_id = file_id
         self._as_of = as_of
@@ -82,6 +83,9 @@ class Merger:
                 self.counts.unchanged += 1
         reviews.add_new(self._connection, new)
         self.counts.new += len(new)
+        if self.counts.new >= self._statistics_due_at:
+            reviews.update_statistics(self._connection)
+            self._statistics_due_at = 2 * self.counts.new
         return rejections
 
     def _is_purged(self, row: Review, reviewer_id: str | None) -> bool:

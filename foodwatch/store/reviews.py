@@ -89,6 +89,12 @@ def add_new(connection: Connection, rows: Sequence[tuple[Values, Values]]) -> No
     copy_rows(connection, texts, first_texts)
 
 
+def update_statistics(connection: Connection) -> None:
+    """PostgreSQL cannot see for itself what an open transaction has added, and plans badly."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"ANALYZE {reviews.name}, {texts.name} (review_key, text_version)")
+
+
 def text_versions(connection: Connection, review_key: int) -> dict[str | None, int]:
     query = select(texts.c.text, texts.c.text_version).filter_by(review_key=review_key)
     return dict(connection.execute(query).all())
