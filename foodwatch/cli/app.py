@@ -53,8 +53,8 @@ for command in (
 ):
     app.command()(command)
 # Review ids may start with a dash, which must not be taken for an option.
-for command in (triage.verdict, records.purge):
-    app.command(context_settings={"ignore_unknown_options": True})(command)
+for takes_an_id in (triage.verdict, records.purge):
+    app.command(context_settings={"ignore_unknown_options": True})(takes_an_id)
 app.add_typer(models.models_app, name="models")
 app.add_typer(reproduce.reproduce_app, name="reproduce")
 app.add_typer(aspects.aspects_app, name="aspects")

@@ -93,12 +93,13 @@ def failures_since(connection: Connection, since: datetime) -> Sequence[Row[Any]
 
 
 def last_source_under(connection: Connection, folder: str) -> str | None:
-    return connection.scalar(
+    source: str | None = connection.scalar(
         select(files.c.source)
         .where(files.c.status == Status.LOADED, files.c.path.startswith(folder, autoescape=True))
         .order_by(files.c.file_id.desc())
         .limit(1)
     )
+    return source
 
 
 def set_aside(connection: Connection, file_id: int, rows: Sequence[Rejection]) -> None:

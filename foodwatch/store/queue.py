@@ -45,7 +45,8 @@ def close(
     entry = update(queue).where(queue.c.review_key == review_key, is_open)
     if only_version is not None:
         entry = entry.where(queue.c.text_version == only_version)
-    return connection.scalar(entry.values(closed_at=at).returning(queue.c.priority))
+    priority: int | None = connection.scalar(entry.values(closed_at=at).returning(queue.c.priority))
+    return priority
 
 
 def open_entries(connection: Connection, business: Business | None = None) -> Sequence[Row[Any]]:

@@ -53,9 +53,9 @@ def find(connection: Connection, source: str, review_id: str) -> Row[Any]:
 
 
 def text_of(connection: Connection, review_key: int, text_version: int) -> str | None:
-    return connection.scalar(
-        select(texts.c.text).filter_by(review_key=review_key, text_version=text_version)
-    )
+    query = select(texts.c.text).filter_by(review_key=review_key, text_version=text_version)
+    text: str | None = connection.scalar(query)
+    return text
 
 
 def current(
@@ -92,7 +92,9 @@ def add_new(connection: Connection, rows: Sequence[tuple[Values, Values]]) -> No
 def update_statistics(connection: Connection) -> None:
     """PostgreSQL cannot see for itself what an open transaction has added, and plans badly."""
     if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql(f"ANALYZE {reviews.name}, {texts.name} (review_key, text_version)")
+        connection.exec_driver_sql(
+            f"ANALYZE {reviews.name}, {texts.name} (review_key, text_version)"
+        )
 
 
 def text_versions(connection: Connection, review_key: int) -> dict[str | None, int]:

@@ -32,7 +32,8 @@ class Pseudonyms:
 
 def as_of_day(connection: Connection) -> date | None:
     """The last run's as-of day; None before the first run."""
-    return connection.scalar(select(state.c.as_of_day))
+    day: date | None = connection.scalar(select(state.c.as_of_day))
+    return day
 
 
 def set_as_of_day(connection: Connection, day: date) -> None:

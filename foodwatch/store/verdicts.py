@@ -26,7 +26,8 @@ def add(connection: Connection, verdict: Values, sentences: Sequence[Span]) -> i
     reading = select(readings.c.model_version, readings.c.score).filter_by(
         review_key=verdict["review_key"], text_version=verdict["text_version"]
     )
-    champion_view = connection.execute(reading).mappings().first() or {}
+    found = connection.execute(reading).first()
+    champion_view = found._asdict() if found else {}
     verdict_id = insert_row(connection, verdicts, **verdict, **champion_view)
     rows = [{"verdict_id": verdict_id, "start_char": s.start, "end_char": s.end} for s in sentences]
     insert_rows(connection, verdict_sentences, rows)
