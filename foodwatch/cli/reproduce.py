@@ -38,7 +38,7 @@ def illness(
     epochs: Epochs = None,
     preset: TrainingPreset = Preset.DEFAULT,
     vectors: Vectors = DEFAULT_VECTORS,
-    freeze_vectors: FreezeVectors = True,
+    freeze_vectors: FreezeVectors = False,
     device: Device = "auto",
     seed: Seed = 0,
     work: Work = DEFAULT_WORK,
@@ -64,10 +64,13 @@ def spot(
     ] = None,
     reviews: Annotated[int, typer.Option(min=1, help="The most to train on, a corpus.")] = 40_000,
     words: Annotated[int, typer.Option(min=1, help="Train on no longer review.")] = 200,
+    base: Annotated[
+        str | None, typer.Option(help="`mil-encoder`'s encoder: its huggingface.co name or folder.")
+    ] = None,
     epochs: Epochs = None,
     preset: TrainingPreset = Preset.DEFAULT,
     vectors: Vectors = DEFAULT_VECTORS,
-    freeze_vectors: FreezeVectors = True,
+    freeze_vectors: FreezeVectors = False,
     device: Device = "auto",
     seed: Seed = 0,
     work: Work = DEFAULT_WORK,
@@ -79,7 +82,13 @@ def spot(
     from foodwatch.studies.workbook import Workbook
 
     options = TrainingOptions(
-        seed, device, epochs, preset=preset.value, vectors=vectors, freeze_vectors=freeze_vectors
+        seed,
+        device,
+        epochs,
+        base,
+        preset=preset.value,
+        vectors=vectors,
+        freeze_vectors=freeze_vectors,
     )
     workbook, budget = Workbook(work / "spot"), Budget(reviews, words)
     _print(reproduce(data, workbook, options, budget, models or (), corpora or ()), output)

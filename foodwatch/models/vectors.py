@@ -60,14 +60,11 @@ def word_vectors(
 def _train(texts: Sequence[str], dimensions: int, seed: int) -> "KeyedVectors":
     logger.info("Training word2vec on %d reviews", len(texts))
     # One worker, because with more the result would depend on their timing.
-    model = _gensim_models().Word2Vec(
-        [split_words(text) for text in texts],
-        vector_size=dimensions,
-        min_count=2,
-        epochs=_WORD2VEC_EPOCHS,
-        seed=seed,
-        workers=1,
-    )
+    model = _gensim_models().Word2Vec(vector_size=dimensions, min_count=2, seed=seed, workers=1)
+    sentences = [split_words(text) for text in texts]
+    model.build_vocab(sentences)
+    if len(model.wv):
+        model.train(sentences, total_examples=len(sentences), epochs=_WORD2VEC_EPOCHS)
     return model.wv
 
 

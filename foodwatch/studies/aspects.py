@@ -121,6 +121,8 @@ def _parse(
     fields: dict[str, Any],
 ) -> tuple[dict[str, float], list[list[int]], list[list[float]] | None]:
     bow = [[int(word) for word in sentence] for sentence in fields["bow"]] or [[]]
+    if any(word < 0 for sentence in bow for word in sentence):
+        raise ValueError("a word's number in `bow` is negative")
     tfidf = fields.get("tfidf")
     if tfidf is not None:
         tfidf = [[float(value) for value in sentence] for sentence in tfidf] or [[]]

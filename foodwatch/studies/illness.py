@@ -27,6 +27,7 @@ from foodwatch.records import LabelledReview, Metric, Prediction, ScoredSentence
 from foodwatch.studies import published
 from foodwatch.studies.workbook import Row, Workbook, choose, fingerprint, require_data
 
+EPOCHS = 4
 CHAMPION = "champion"
 MIL_VARIANTS = ("mil-avg", "mil-softmax", "mil-sigmoid")
 MODELS = (*published.ILLNESS, "apweights", CHAMPION)
@@ -42,6 +43,8 @@ def reproduce(
 ) -> list[Row]:
     """The multiple-instance networks are trained `seeds` times, from `options.seed` on."""
     names = choose(models, MODELS, "model")
+    if options.preset != "paper":
+        options = replace(options, epochs=options.epochs or EPOCHS)
     study = _Study(data)
     runs: dict[str, list[Measured]] = {name: [] for name in names}
     # Seed by seed, so that an interrupted study has its whole table as early as can be.

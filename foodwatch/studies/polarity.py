@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from sklearn.metrics import f1_score
-from sklearn.model_selection import GroupKFold
+from sklearn.model_selection import StratifiedKFold
 
 from foodwatch.models.base import FloatArray
 from foodwatch.studies.spot_data import LABELS, NEGATIVE, NEUTRAL, POSITIVE, Segments
@@ -23,8 +23,12 @@ def polarity(probabilities: FloatArray) -> FloatArray:
 
 
 def macro_f1(segments: Segments, labeller: Labeller, seed: int) -> float:
-    """The mean over the folds, x 100. A review's segments stay in one fold."""
-    folds = GroupKFold(FOLDS, shuffle=True, random_state=seed)
+    """The mean over the folds, x 100.
+
+    The folds are of segments, each with the same mix of classes. That gives the published
+    `majority` row, which folds of whole reviews do not.
+    """
+    folds = StratifiedKFold(FOLDS, shuffle=True, random_state=seed)
     scores = [
         f1_score(
             segments.labels[held_out],
@@ -33,7 +37,7 @@ def macro_f1(segments: Segments, labeller: Labeller, seed: int) -> float:
             average="macro",
             zero_division=0,
         )
-        for training, held_out in folds.split(segments.texts, groups=segments.documents)
+        for training, held_out in folds.split(segments.texts, segments.labels)
     ]
     return 100 * float(np.mean(scores))
 

@@ -17,9 +17,11 @@ from foodwatch.models.mean_vector import mean_vectors
 from foodwatch.models.neural.networks import WHOLE_REVIEW
 from foodwatch.studies import published, stars
 from foodwatch.studies.polarity import FOLDS, Labeller, by_thresholds, macro_f1, polarity
+from foodwatch.studies.pretrained_sentences import EncoderModel
 from foodwatch.studies.spot_data import (
     LABELS,
     Segments,
+    Starred,
     read_segments,
     read_starred,
     sample_evenly,
@@ -29,7 +31,7 @@ from foodwatch.text.encoding import IntArray, Sequences
 
 MODELS = (
     *("majority", "seg-lr", "seg-cnn", "lr-emb", "rev-cnn", "rev-rnn"),
-    *("mil-avg", "mil-softmax", "mil-sigmoid"),
+    *("mil-avg", "mil-softmax", "mil-sigmoid", "mil-encoder"),
 )
 F1 = "macro_f1"
 Labellers = dict[str, Labeller]
@@ -71,7 +73,12 @@ def reproduce(
     for site in sites:
         results = {
             name: workbook.remember_training(
-                f"{site.name} {name}", (site.sources, budget), options, partial(site.score, name)
+                f"{site.name} {name}",
+                (site.sources, budget, options.base)
+                if name == "mil-encoder"
+                else (site.sources, budget),
+                options,
+                partial(site.score, name),
             )
             for name in names
         }
@@ -105,7 +112,7 @@ class _Site:
         self.sources = fingerprint(self._starred_path, *paths.values())
 
     @cached_property
-    def _examples(self) -> stars.Examples:
+    def _sample(self) -> list[Starred]:
         reviews = read_starred(self._starred_path, self.name, self._classes)
         sample = sample_evenly(reviews, *self._budget, self._options.seed)
         if len({review.stars for review in sample}) < 2:
@@ -113,7 +120,11 @@ class _Site:
                 f"{self._starred_path}: training needs {self.name} reviews with different ratings, "
                 f"of {self._budget.words} words at most. Check the file, --reviews and --words."
             )
-        return stars.Examples.of(sample, self._classes, self._options)
+        return sample
+
+    @cached_property
+    def _examples(self) -> stars.Examples:
+        return stars.Examples.of(self._sample, self._classes, self._options)
 
     def score(self, model: str, options: TrainingOptions) -> dict[str, dict[str, float]]:
         """Each metric, on each SPOT set."""
@@ -138,6 +149,9 @@ class _Site:
                 features = _mean_vectors(self._examples, self._examples.texts)
                 regression = _regression(features, self._examples.labels)
                 return partial(_star_regression, self._examples, regression)
+            case "mil-encoder":
+                encoder = EncoderModel(self._sample, self._classes, options)
+                return lambda segments: _gated(segments, *encoder.judge(segments))
             case _:
                 network = stars.train_on_stars(model, self._examples, options)
                 return partial(_star_network, self._examples, network, model not in WHOLE_REVIEW)
@@ -188,11 +202,16 @@ def _star_network(
 ) -> Labellers:
     bags = stars.segment_bags(examples.vocabulary, segments, together=has_attention)
     probabilities, attention = stars.judge_segments(network, bags)
-    ungated = by_thresholds(polarity(probabilities), segments.labels)
-    if not has_attention:
-        return {F1: ungated}
-    gated = by_thresholds(attention * polarity(probabilities), segments.labels)
-    return {F1: gated, f"{F1}_ungated": ungated}
+    if has_attention:
+        return _gated(segments, probabilities, attention)
+    return {F1: by_thresholds(polarity(probabilities), segments.labels)}
+
+
+def _gated(segments: Segments, probabilities: FloatArray, attention: FloatArray) -> Labellers:
+    return {
+        F1: by_thresholds(attention * polarity(probabilities), segments.labels),
+        f"{F1}_ungated": by_thresholds(polarity(probabilities), segments.labels),
+    }
 
 
 def _mean_vectors(examples: stars.Examples, texts: Sequences) -> FloatArray:

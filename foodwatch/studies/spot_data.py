@@ -33,7 +33,7 @@ class Starred(NamedTuple):
     stars: int
 
 
-def read_segments(path: Path, fewest_documents: int) -> Segments:
+def read_segments(path: Path, fewest_of_a_label: int) -> Segments:
     texts, labels, documents = [], [], []
     document = 0
     lines = path.read_text(encoding="utf-8", errors="replace").split("\n")
@@ -47,10 +47,10 @@ def read_segments(path: Path, fewest_documents: int) -> Segments:
             documents.append(document)
         else:
             raise FileRefusedError(f"{path}, line {number}: the label must be +, 0 or -.")
-    if len(set(documents)) < fewest_documents:
+    if min(map(labels.count, range(len(LABELS)))) < fewest_of_a_label:
         raise FileRefusedError(
-            f"{path}: a SPOT file has `LABEL<tab>segment` lines for {fewest_documents} reviews "
-            "or more. Get a new copy."
+            f"{path}: a SPOT file has `LABEL<tab>segment` lines, {fewest_of_a_label} or more "
+            "for each of +, 0 and -. Get a new copy."
         )
     return Segments(texts, np.array(labels), np.unique(documents, return_inverse=True)[1])
 

@@ -25,7 +25,7 @@ from foodwatch.models.vocabulary import Vocabulary
 from foodwatch.studies.spot_data import Segments, Starred
 from foodwatch.text.encoding import IntArray, Sequences
 
-SCHEDULE = Schedule(epochs=3, batch_size=64, learning_rate=2e-3)
+SCHEDULE = Schedule(epochs=2, batch_size=64, learning_rate=2e-3, fewest_steps=500)
 SEGMENT_SCHEDULE = Schedule(epochs=6, batch_size=50, learning_rate=2e-3, fewest_steps=0)
 _FEWEST_REVIEWS_OF_A_WORD = 3
 
@@ -72,7 +72,7 @@ def train_on_stars(name: str, examples: Examples, options: TrainingOptions) -> n
     data = (bags.sentences.ids, bags.sentences.offsets, bags.members.offsets, labels)
 
     def loss(rows: IntArray) -> Tensor:
-        return _log_loss(network, examples, rows)
+        return log_loss(bags.feed(network, rows).review, labels[rows])
 
     if options.preset == "paper":
         held_out = max(round(len(labels) * VALIDATION_SHARE), 1)
@@ -89,7 +89,8 @@ def train_on_segments(examples: Examples, rows: IntArray, options: TrainingOptio
     network = _new_network("rev-cnn", examples, options)
 
     def loss(batch: IntArray) -> Tensor:
-        return _log_loss(network, examples, rows[batch])
+        probabilities = examples.bags.feed(network, rows[batch]).review
+        return log_loss(probabilities, examples.labels[rows[batch]])
 
     fit("seg-cnn", network, loss, np.ones(len(rows), np.int64), (), SEGMENT_SCHEDULE, options)
     return network
@@ -110,7 +111,6 @@ def _new_network(name: str, examples: Examples, options: TrainingOptions) -> nn.
     return network
 
 
-def _log_loss(network: nn.Module, examples: Examples, rows: IntArray) -> Tensor:
-    probabilities = examples.bags.feed(network, rows).review
-    labels = torch.as_tensor(examples.labels[rows], device=probabilities.device)
-    return functional.nll_loss((probabilities + 1e-8).log(), labels)
+def log_loss(probabilities: Tensor, labels: IntArray) -> Tensor:
+    classes = torch.as_tensor(labels, device=probabilities.device)
+    return functional.nll_loss((probabilities + 1e-8).log(), classes)
