@@ -7,7 +7,8 @@ import uuid
 import pytest
 
 from foodwatch.demo import DEMO_FEED
-from foodwatch.pipeline.versions import register_starters
+from foodwatch.models import registry
+from foodwatch.pipeline import versions
 from foodwatch.pipeline.workspace import open_workspace
 from foodwatch.settings import load_settings
 from tests.support.department import TODAY, Department
@@ -23,9 +24,25 @@ def isolated(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def models_are_opened_once():
+    """Every run still reads and checks a model's files, but reuses its opened networks."""
+    opened = {}
+
+    def load(workspace, version):
+        bundle = versions.bundle_of(workspace, version).verified()
+        if bundle.version not in opened:
+            opened[bundle.version] = registry.load(bundle)
+        return opened[bundle.version]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(versions, "load", load)
+        yield
+
+
 def _with_starters(location):
     with open_workspace(load_settings(db=location)) as workspace:
-        register_starters(workspace)
+        versions.register_starters(workspace)
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,7 @@ from pathlib import Path
 from foodwatch.store import views
 from tests.support.department import SICK, SICK_TOO, review
 
-PRIVATE = f"{SICK_TOO} My zebra was worried."
+PRIVATE = f"{SICK_TOO} My qwombat was worried."
 
 
 def test_a_purged_review_leaves_no_trace_and_does_not_return(department):
@@ -11,20 +11,20 @@ def test_a_purged_review_leaves_no_trace_and_does_not_return(department):
     department.run(rows)
     department.run([review("gone", f"{PRIVATE} Edited.", business_id="bar")])
     department.ingest([review("gone", PRIVATE, business_id="elsewhere")])
-    department.command("verdict", "city", "gone", "sick", "--note", "zebra", "--sentence", "0:5")
+    department.command("verdict", "city", "gone", "sick", "--note", "qwombat", "--sentence", "0:5")
     assert department.view("business_clusters")
 
     department.command("purge", "city", "gone")
     department.run([*rows, review("new")])
 
     for name in views.definitions():
-        assert "zebra" not in str(department.view(name))
+        assert "qwombat" not in str(department.view(name))
         assert "'gone'" not in str(department.view(name))
     assert department.view("business_clusters") == []
     assert department.ids("reviews") == ["kept", "new"]
     assert department.view("ingest_log", ["file_id"])[-1].rows_rejected == 1
     if "://" not in department.db:
-        assert b"zebra" not in Path(department.db).read_bytes()
+        assert b"qwombat" not in Path(department.db).read_bytes()
 
 
 def test_a_purged_reviewer_stays_out(department):
