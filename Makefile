@@ -6,7 +6,6 @@ PIP := $(BIN)/pip install --quiet --constraint constraints.txt
 
 demo: .venv/product
 	$(BIN)/foodwatch demo
-	@echo "To have the foodwatch command on your path: source $(BIN)/activate"
 
 # One thread each, or the two test processes fight over the cores.
 test: .venv/development

@@ -1,9 +1,11 @@
 """The daily job, its steps, and its health."""
 
 import shlex
+import shutil
 import sys
 from collections.abc import Sequence
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -51,12 +53,13 @@ def demo(db: Db = None) -> None:
         print()
         print_queue(workspace)
         option = f"--db {shlex.quote(str(workspace.database))}"
+    program = _as_typed()
     print(
         "Every review and restaurant above is invented. Where to look next:\n"
-        f"  foodwatch serve {option}\n"
-        f"  foodwatch export flagged_reviews -o flags.xlsx {option}\n"
-        '  foodwatch explain "We were both up all night after the oysters."\n'
-        "  foodwatch run YOUR_REVIEWS.csv"
+        f"  {program} serve {option}\n"
+        f"  {program} export flagged_reviews -o flags.xlsx {option}\n"
+        f'  {program} explain "We both threw up all night after the oysters."\n'
+        f"  {program} run YOUR_REVIEWS.csv"
     )
 
 
@@ -176,6 +179,13 @@ def _sources(
         )
         for source in sources
     ]
+
+
+def _as_typed() -> str:
+    """This program, as it must be typed: `make demo` leaves it off the path."""
+    program = sys.argv[0]
+    is_off_path = Path(program).name == "foodwatch" and shutil.which("foodwatch") != program
+    return shlex.quote(program) if is_off_path else "foodwatch"
 
 
 def _refuse_real_data(workspace: "Workspace", demo_source: str) -> None:
