@@ -67,8 +67,6 @@ class BoundTable:
         if self._options.questions_columns:
             for remark in self.layout.remarks(list(self._known), self._matched):
                 logger.warning("%s: %s", shown_name, remark)
-        if self._matched and self.has_records and "text" not in self._matched:
-            logger.warning("%s: no row has a text, so there is nothing to score.", shown_name)
         stated_order = order_in_header(self.columns.get("posted_at", ""))
         dates = DateReader(
             self._dates, self._options.date_order, stated_order or self.layout.date_order

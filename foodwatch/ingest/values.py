@@ -24,7 +24,7 @@ _GROUPED_NUMBER = re.compile(r"[1-9]\d{0,2}(,\d{3})+\.\d+|[1-9]\d{0,2}(,\d{3}){2
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2},\d{3}")
 _STAR_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _RATING = re.compile(
-    r"(?:rated )?(?P<stars>[\d.,]+|[a-z]+?)[ _-]?(?:stars?)? ?"
+    r"(?:rated )?(?P<stars>[\d.,]+(?:e[-+]\d+)?|[a-z]+?)[ _-]?(?:stars?)? ?"
     r"(?:(?:/|out of|of) ?(?P<scale>[1-9]\d{0,2})(?:[.,]0)?)? ?(?:stars?|[★⭐*])?(?: rating)?"
 )
 _STAR_SYMBOLS = re.compile(r"([★⭐*]+)☆*")

@@ -16,6 +16,7 @@ from foodwatch.ingest.reader import open_reviews
 from foodwatch.pipeline import arrivals
 from foodwatch.pipeline.merging import Merger
 from foodwatch.pipeline.workspace import Workspace
+from foodwatch.records import Review
 from foodwatch.settings import Source
 from foodwatch.store import files, state
 from foodwatch.store.database import Lock
@@ -122,11 +123,12 @@ class _Loader:
     def _load(self, connection: Connection, file: InputFile, identity: FileIdentity) -> RowCounts:
         file_id, likely_source = self._log(connection, identity, Status.LOADED)
         merger = Merger(connection, file_id, self.as_of)
-        counts = merger.counts
+        counts, has_text = merger.counts, False
         with open_reviews(file, self.options) as reader:
             logger.info("Reading %s (%s, %s)", file.path, reader.format, reader.layout)
             for rows in chunks(reader):
                 merger.merge(rows)
+                has_text = has_text or any(isinstance(row, Review) and row.text for row in rows)
                 self.on_progress(counts)
                 if counts.read % _PROGRESS_ROWS == 0:
                     logger.info("Read %s rows", f"{counts.read:,}")
@@ -134,6 +136,8 @@ class _Loader:
                 return counts
             if not counts.by_source:
                 counts.by_source[likely_source or reader.source] = 0
+        if counts.read and not has_text:
+            logger.warning("%s: no row has a text, so there is nothing to score", file.path)
         merger.refuse_if_mostly_clashing(file.path)
         files.set_counts(connection, file_id, counts)
         for source, rows_read in counts.by_source.items():

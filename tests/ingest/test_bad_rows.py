@@ -141,7 +141,6 @@ def test_stars_without_text_are_kept(caplog):
     ]
     assert not caplog.messages
     assert texts(read(as_jsonl(records[:1]))) == [None]
-    assert "no row has a text" in caplog.text
 
 
 def test_markup_formulas_and_escapes_stay_text():

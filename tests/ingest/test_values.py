@@ -99,6 +99,7 @@ def test_one_slip_among_many_dates_is_kept_undated(caplog):
         "8/10",
         "4 out of 5 stars",
         "FOUR",
+        "4.0E+00",
         "★★★★☆",
         "⭐️" * 4,
         "４",

@@ -163,7 +163,11 @@ def test_a_cut_off_file_stops_no_other_and_is_read_once_whole(department):
     assert counts(department)[-1] == ("loaded", 12_000, 0, 0, 0)
 
 
-def test_raw_rows_expire(department, monkeypatch):
+def test_a_file_with_no_text_at_all_gets_a_warning(sqlite_department):
+    assert "no row has a text" in sqlite_department.ingest([review("a", "", rating=3)]).err
+
+
+def test_raw_rows_expire(department):
     path = department.file([review("a"), review("b")])
     path.write_text(path.read_text() + "{broken\n")
     department.command("ingest", path)
