@@ -38,7 +38,8 @@ def simplex_weights(bags: FeatureBags, scores: Floats, targets: Floats, penalty:
 
     weights = np.empty(len(scores))
     weights[order] = np.maximum(is_used / counts[owners] + slopes[owners] * deviations, 0)
-    return weights / bags.sum(weights)[owners]
+    weights /= bags.sum(weights)[owners]
+    return weights
 
 
 def _support(bags: FeatureBags, ranked: Floats, goals: Floats, penalty: float) -> NDArray[np.bool_]:

@@ -30,6 +30,9 @@ FEWEST_RATINGS = 20
 _FEWEST_REVIEWS_OF_A_WORD = 2
 _MOST_TUNING_REVIEWS = 3000
 _FOLDS = 5
+# Tuned for error, this grows until every sentence weighs the same, and the weights explain nothing.
+_WEIGHT_PENALTY = 0.3
+_GRID = {name: APWEIGHTS_GRID[name] for name in ("rating_penalty", "relevance_penalty")}
 
 
 class AspectRating(NamedTuple):
@@ -145,9 +148,9 @@ def _fit(bags: FeatureBags, ratings: Floats, seed: int) -> tuple[APWeights, dict
     low, high = float(ratings.min()), float(ratings.max())
     targets = (ratings - low) / ((high - low) or 1)
     # Normalised, so that the weights that a user sees are those that gave the rating.
-    regression = APWeights(normalise=True, random_state=seed)
+    regression = APWeights(_WEIGHT_PENALTY, normalise=True, random_state=seed)
     tuning = np.random.default_rng(seed).permutation(len(bags))[:_MOST_TUNING_REVIEWS]
-    settings = tune(regression, APWEIGHTS_GRID, bags.take(tuning), [targets[tuning]], seed)
+    settings = tune(regression, _GRID, bags.take(tuning), [targets[tuning]], seed)
     errors = held_out_errors(regression.set_params(**settings), bags, targets, _FOLDS, seed)
     clipped = np.clip(targets + errors, 0, 1) - targets
     return regression.fit(bags, targets), {

@@ -57,7 +57,7 @@ def _records(
     locations: Sequence[str], column_map: Mapping[str, str]
 ) -> Iterator[tuple[str, str, dict[str, Any]]]:
     """Each row's place, for messages, its text and its columns."""
-    options = ReadOptions(column_map=column_map, reads_dates=False)
+    options = ReadOptions(column_map=column_map, reads_dates=False, questions_columns=False)
     for location in locations:
         files = find_files(location)
         if not files:

@@ -17,7 +17,8 @@ from foodwatch.models.vocabulary import VOCABULARY_FILE, Vocabulary
 from foodwatch.records import LabelledReview
 
 WEIGHTS_FILE = "weights.safetensors"
-SETTINGS = {"weight_penalty": 1.0, "rating_penalty": 1.0, "relevance_penalty": 1.0}
+# Chosen on held-out reviews. Raw weights did better there than normalised ones.
+SETTINGS = {"weight_penalty": 0.1, "rating_penalty": 10.0, "relevance_penalty": 10.0}
 HIGHLIGHT_SHARE = 0.5
 # A rating is no log-odds. This puts it on their scale, and the calibration does the rest.
 _LOGITS_PER_RATING = 10.0
@@ -41,7 +42,7 @@ class WeightedRegression(CalibratedModel):
     ) -> tuple[Mapping[str, Any], Mapping[str, bytes]]:
         vocabulary = Vocabulary.learn(reviews, options.min_term_businesses)
         bags = word_bags(vocabulary, SplitReviews(texts_of(reviews)))
-        regression = APWeights(random_state=options.seed).set_params(**SETTINGS)
+        regression = APWeights(normalise=False, random_state=options.seed).set_params(**SETTINGS)
         regression.fit(bags, labels_of(reviews))
         files = {
             VOCABULARY_FILE: vocabulary.to_bytes(),
@@ -54,7 +55,7 @@ class WeightedRegression(CalibratedModel):
         return _LOGITS_PER_RATING * (ratings - 0.5)
 
     def score_sentences(self, reviews: SplitReviews) -> list[FloatArray]:
-        """A sentence's weight times its own rating: its part of the review's."""
+        """A sentence's weight times its own rating: roughly its part of the review's."""
         bags = word_bags(self._vocabulary, reviews)
         ratings = np.clip(self._regression.rating_(bags.instances), 0, 1)
         return reviews.by_review(self._regression.instance_weights(bags) * ratings)
