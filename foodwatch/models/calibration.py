@@ -88,9 +88,9 @@ class Calibration:
         # The floor keeps a feature that hardly varies here from taking a huge weight.
         variances = features.var(axis=0)
         variances += variances.sum() / max(len(variances), 1) + 1e-6
-        priors = np.r_[
-            _PRIOR_ON_INTERCEPT, np.full(slopes, _PRIOR_ON_SLOPES), prior_on_features * variances
-        ]
+        # A model trained on little data has timid log-odds, whose slope must be free to grow.
+        on_slopes = np.clip(inputs[:, :slopes].var(axis=0), 0.01, _PRIOR_ON_SLOPES)
+        priors = np.r_[_PRIOR_ON_INTERCEPT, on_slopes, prior_on_features * variances]
 
         def objective(point: FloatArray) -> tuple[float, FloatArray]:
             logits = design @ point

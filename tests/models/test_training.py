@@ -119,6 +119,13 @@ def test_calibration_recovers_the_stream_from_a_weighted_sample():
     assert threshold == pytest.approx(f1 / 2, abs=0.02)
 
 
+def test_a_timid_model_that_separates_a_small_sample_gets_a_threshold_that_does():
+    sample = [LabelledReview("", number < 5) for number in range(15)]
+    logits = np.where(labels_of(sample), -0.4, -1.3)[:, None]
+    scores = Calibration.fit(logits, sample)(logits)
+    assert ((scores >= choose_threshold(scores, sample)) == labels_of(sample)).all()
+
+
 def test_calibration_never_turns_a_score_upside_down():
     sample = [LabelledReview("", number < 50) for number in range(100)]
     calibration = Calibration.fit(np.where(labels_of(sample), -5.0, 5.0)[:, None], sample)
