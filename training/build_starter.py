@@ -14,6 +14,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
+import numpy as np
 import torch
 from contrasts import contrast_reviews
 from threadpoolctl import threadpool_limits
@@ -23,7 +24,9 @@ from foodwatch.evaluation.comparison import compare
 from foodwatch.evaluation.report import measure
 from foodwatch.ingest.labelled import read_labelled
 from foodwatch.models import registry
+from foodwatch.models.cascade.model import Cascade
 from foodwatch.models.cascade.training import DEFAULT_BASE
+from foodwatch.models.examples import labels_of, stream_weights, texts_of
 from foodwatch.models.interface import TrainingOptions
 from foodwatch.models.starter import METRICS_FILE, STARTER_FOLDER, STARTER_MODELS
 from foodwatch.pipeline.measuring import measure_classifier
@@ -74,8 +77,24 @@ def build(data: Path, checkpoints: Path) -> None:
         print_rows(f"{name} {bundle.version}, threshold {bundle.threshold}", metrics)
         for label in SLICES if name == registry.STARTER_CHAMPION else list(SLICES)[:1]:
             print_slice(f"{name}, {label}", SLICES[label], test, predictions[name])
+        if name == "mil-cascade":
+            print_stages(Cascade(bundle), test)
     difference = compare(test, predictions[registry.STARTER_CHAMPION], predictions["mil-sigmoid"])
     print_rows(f"{registry.STARTER_CHAMPION} minus mil-sigmoid", difference)
+
+
+def print_stages(cascade: Cascade, reviews: Sequence[LabelledReview]) -> None:
+    scores, stages = cascade.score_with_stages(texts_of(reviews))
+    weights = stream_weights(reviews)
+    is_sick = labels_of(reviews)
+    print(f"\nScores add up to {weights @ scores:.0f} Sick, labels to {weights @ is_sick:.0f}.")
+    for stage, reader in ((1, "CNN"), (2, "transformer")):
+        reached = stages >= stage
+        print(
+            f"The {reader} reads {np.average(reached, weights=weights):.1%} of the stream, and "
+            f"{reached[is_sick].sum()} of {is_sick.sum()} Sick reviews "
+            f"({np.average(reached, weights=weights * is_sick):.1%} by weight)."
+        )
 
 
 def print_slice(

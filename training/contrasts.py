@@ -37,7 +37,7 @@ def contrast_reviews(seed: int = 0) -> list[LabelledReview]:
 
 def _misspell(word: str, chance: random.Random) -> str:
     at = chance.randrange(2, len(word) - 1)
-    first, second = word[at : at + 2]
+    first, second = word[at], word[at + 1]
     return word[:at] + chance.choice([second, second + first, first * 2 + second]) + word[at + 2 :]
 
 

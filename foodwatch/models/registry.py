@@ -26,7 +26,7 @@ _CLASSES = {
     "mil-cascade": "cascade.model:Cascade",
 }
 MODEL_NAMES = tuple(_CLASSES)
-STARTER_CHAMPION = "kwrd2"
+STARTER_CHAMPION = "mil-cascade"
 
 
 def check_name(name: str) -> None:
@@ -41,6 +41,8 @@ def load(bundle: ModelBundle) -> Classifier:
 
 def train(name: str, reviews: Sequence[LabelledReview], options: TrainingOptions) -> ModelBundle:
     """A new version, calibrated and given its threshold on a held-out part of the reviews."""
+    if name == "mil-cascade" and options.preset == "paper":
+        raise FoodwatchError(f"{name} has no paper preset: train mil-sigmoid with it instead.")
     return _model_class(name).train(name, reviews, options)
 
 

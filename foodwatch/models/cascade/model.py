@@ -111,14 +111,19 @@ class Cascade(Model):
         )
 
     def score(self, texts: Sequence[str]) -> FloatArray:
-        scores = np.zeros(len(texts))
+        return self.score_with_stages(texts)[0]
+
+    def score_with_stages(self, texts: Sequence[str]) -> tuple[FloatArray, IntArray]:
+        """Each review's score, and the stage that gave it: 0 is the screen."""
+        scores, stages = np.zeros(len(texts)), np.zeros(len(texts), np.int64)
 
         def record(stage: int, rows: IntArray, evidence: FloatArray) -> BoolArray:
             scores[rows] = self._calibrations[stage](evidence)
+            stages[rows] = stage
             return self._goes_on(stage, scores[rows])
 
         _run(self._readers, texts, record)
-        return scores
+        return scores, stages
 
     def score_sentences(self, reviews: SplitReviews) -> list[FloatArray]:
         results = []
