@@ -13,6 +13,7 @@ from foodwatch.pipeline.workspace import open_workspace
 from foodwatch.settings import load_settings
 from tests.support.department import TODAY, Department
 from tests.support.postgres import running_postgres
+from tests.support.training import write_tiny_base
 
 
 @pytest.fixture(autouse=True)
@@ -91,6 +92,11 @@ def department(db, tmp_path):
 def sqlite_department(sqlite_db, tmp_path):
     """For what cannot differ between the databases."""
     return Department(sqlite_db, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def tiny_base(tmp_path_factory):
+    return write_tiny_base(tmp_path_factory.mktemp("base"))
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from tests.models.conftest import invent_reviews, tiny_base  # noqa: F401 (a fixture)
+from tests.support.training import invent_reviews
 
 SEGMENTS = {
     "-": ["the room was loud .", "our waiter forgot the soup !"],

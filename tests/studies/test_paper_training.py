@@ -15,7 +15,7 @@ from foodwatch.models.neural.paper import PATIENCE, PaperSchedule, fit_as_publis
 from foodwatch.models.paper_protocol import stratified_split
 from foodwatch.models.vectors import word_vectors
 from foodwatch.records import LabelledReview
-from tests.models.conftest import invent_reviews
+from tests.support.training import invent_reviews
 
 
 def test_the_split_holds_out_a_tenth_of_each_label_and_weight():
