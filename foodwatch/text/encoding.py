@@ -1,11 +1,11 @@
 """Batches of texts as integer ids.
 
-The daily models read the same batch one after another. It is split into chunks once; each model
-then looks up only the distinct chunks, and numpy does the rest.
+The daily models read the same batch one after another. It is split into words once; each model
+then looks up only the distinct words, and numpy does the rest.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, count
@@ -13,9 +13,11 @@ from itertools import chain, count
 import numpy as np
 from numpy.typing import NDArray
 
-from foodwatch.text.tokens import CACHED_CHUNKS, words
+from foodwatch.text.tokens import words
 
 IntArray = NDArray[np.int64]
+
+_CACHED_WORDS = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,11 @@ class Sequences:
         shifts = np.repeat(self.offsets[rows] - offsets[:-1], lengths)
         return Sequences(self.ids[np.arange(offsets[-1]) + shifts], offsets)
 
+    def spelled_out(self, spellings: "Sequences") -> "Sequences":
+        """The same rows, with each id replaced by that row of `spellings`."""
+        spelled = spellings.take(self.ids)
+        return Sequences(spelled.ids, spelled.offsets[self.offsets])
+
     def spaced(self, gap: int) -> "Sequences":
         """The same rows, each followed by `gap` zeros, so that no window sees two of them."""
         offsets = _offsets(self.lengths + gap)
@@ -60,29 +67,31 @@ class WordEncoder:
     """Turns texts into ids, given the ids of one word."""
 
     def __init__(self, ids_of_word: Callable[[str], Sequence[int]]) -> None:
-        @lru_cache(maxsize=CACHED_CHUNKS)
-        def ids_of_chunk(chunk: str) -> tuple[int, ...]:
-            return tuple(chain.from_iterable(map(ids_of_word, _words_of_chunk(chunk))))
-
-        self._ids_of_chunk = ids_of_chunk
+        self._ids_of_word = lru_cache(maxsize=_CACHED_WORDS)(ids_of_word)
 
     def encode(self, texts: Sequence[str]) -> Sequences:
-        distinct_chunks, chunked = _chunk(tuple(texts))
-        by_chunk = Sequences.of(list(map(self._ids_of_chunk, distinct_chunks))).take(chunked.ids)
-        return Sequences(by_chunk.ids, by_chunk.offsets[chunked.offsets])
-
-
-@lru_cache(maxsize=CACHED_CHUNKS)
-def _words_of_chunk(chunk: str) -> tuple[str, ...]:
-    return tuple(words(chunk))
+        distinct_words, numbered = _number_words(tuple(texts))
+        return numbered.spelled_out(Sequences.of(list(map(self._ids_of_word, distinct_words))))
 
 
 # Two, because between its readings of a batch a model reads the flagged reviews' sentences.
 @lru_cache(maxsize=2)
-def _chunk(texts: tuple[str, ...]) -> tuple[list[str], Sequences]:
+def _number_words(texts: tuple[str, ...]) -> tuple[list[str], Sequences]:
+    distinct_chunks, by_text = _number(text.lower().split() for text in texts)
+    distinct_words, by_chunk = _number(map(_words_of_chunk, distinct_chunks))
+    return distinct_words, by_text.spelled_out(by_chunk)
+
+
+def _number(rows: Iterable[Sequence[str]]) -> tuple[list[str], Sequences]:
+    """The distinct strings, and the rows as places in that list."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    rows = [list(map(numbers.__getitem__, text.lower().split())) for text in texts]
-    return list(numbers), Sequences.of(rows)
+    numbered = Sequences.of([list(map(numbers.__getitem__, row)) for row in rows])
+    return list(numbers), numbered
+
+
+@lru_cache(maxsize=_CACHED_WORDS)
+def _words_of_chunk(chunk: str) -> tuple[str, ...]:
+    return tuple(words(chunk))
 
 
 def _offsets(lengths: IntArray) -> IntArray:

@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 TEXT_RULES_VERSION = 1
 """Stored in every model. Raise it whenever tokens or sentences would come out differently."""
 
-CACHED_CHUNKS = 1 << 18
-
 # spaCy keeps the full stop on many more, such as "Ill." and "Wash.", which end reviews' sentences.
 ABBREVIATIONS = frozenset(
     {"a.m.", "approx.", "dr.", "e.", "e.g.", "e.r.", "i.e.", "jr.", "mr.", "mrs.", "ms.", "mt."}
@@ -37,7 +35,8 @@ _PLAIN_WORD = re.compile(r"([A-Za-z]{2,})([.,!?]?)")
 # spaCy's time grows with the square of a chunk's length, and no word is this long.
 _LONGEST_CHUNK = 200
 # spaCy keeps every string that it meets, so the tokenizer is replaced now and then.
-_MOST_STRINGS = 300_000
+_MOST_STRINGS = 100_000
+_CACHED_CHUNKS = 1 << 16
 
 
 @cache
@@ -78,7 +77,6 @@ def _lemma_table() -> "Table":
     return load_lookups("en", ["lemma_lookup"]).get_table("lemma_lookup")
 
 
-@lru_cache(maxsize=CACHED_CHUNKS)
 def split_chunk(chunk: str) -> tuple[str, ...]:
     """The tokens of a string without white space. Joined, they give the string again."""
     if len(chunk) > _LONGEST_CHUNK:
@@ -92,6 +90,7 @@ def split_chunk(chunk: str) -> tuple[str, ...]:
     return split_with_spacy(chunk)
 
 
+@lru_cache(maxsize=_CACHED_CHUNKS)
 def split_with_spacy(chunk: str) -> tuple[str, ...]:
     if len(_tokenizer().vocab.strings) > _MOST_STRINGS:
         _tokenizer.cache_clear()

@@ -14,7 +14,6 @@ from foodwatch.models.neural.bags import Bags, Reading, read_bags
 from foodwatch.models.neural.layers import MilNetwork
 from foodwatch.models.neural.weights import load_weights
 from foodwatch.text.encoding import IntArray, Sequences, WordEncoder
-from foodwatch.text.tokens import CACHED_CHUNKS
 
 TOKENIZER_FILE = "tokenizer.json"
 SCREEN_FILE = "screen.safetensors"
@@ -60,7 +59,6 @@ class Readers:
 def piece_encoder(tokenizer: Tokenizer) -> Callable[[Sequence[str]], Sequences]:
     """Word pieces, so that a misspelt or rare word still means something. Id 0 is for padding."""
 
-    @lru_cache(maxsize=CACHED_CHUNKS)
     def pieces(word: str) -> tuple[int, ...]:
         return tuple(filter(None, tokenizer.encode(word, add_special_tokens=False).ids))
 
