@@ -33,9 +33,13 @@ def export_quantised(transformer: nn.Module) -> bytes:
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Both tools say a great deal that a user can do nothing about, some on the root logger."""
+    # Logging to a root logger without handlers gives it one, which then repeats our progress.
+    placeholder = logging.NullHandler()
+    logging.root.addHandler(placeholder)
     logging.disable(logging.WARNING)
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
         logging.disable(logging.NOTSET)
+        logging.root.removeHandler(placeholder)
