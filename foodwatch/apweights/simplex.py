@@ -38,8 +38,7 @@ def simplex_weights(bags: FeatureBags, scores: Floats, targets: Floats, penalty:
 
     weights = np.empty(len(scores))
     weights[order] = np.maximum(is_used / counts[owners] + slopes[owners] * deviations, 0)
-    weights /= bags.sum(weights)[owners]
-    return weights
+    return np.asarray(weights / bags.sum(weights)[owners])
 
 
 def _support(bags: FeatureBags, ranked: Floats, goals: Floats, penalty: float) -> NDArray[np.bool_]:
