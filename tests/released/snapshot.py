@@ -19,7 +19,7 @@ from foodwatch.models.interface import TrainingOptions
 from foodwatch.pipeline import versions
 from foodwatch.store.database import Database
 from tests.support import department as texts
-from tests.support.department import Department, review
+from tests.support.department import Department, foodwatch, review
 from tests.support.postgres import running_postgres
 from tests.support.programs import require
 from tests.support.training import invent_reviews, write_tiny_base
@@ -50,6 +50,16 @@ def write_models(folder, scratch):
         write_json(
             folder / f"{name}.json", {"version": bundle.version, "predictions": [*predictions]}
         )
+
+
+def write_aspect_model(folder, scratch):
+    rated = ({"text": r.text, "ratings": {"food": 5 - 4 * r.is_sick}} for r in invent_reviews(60))
+    foodwatch("aspects", "train", Department(None, scratch).file(rated), "--out", folder)
+    write_json(folder.with_suffix(".json"), aspect_ratings(folder))
+
+
+def aspect_ratings(folder):
+    return foodwatch("aspects", "predict", folder, *TEXTS, "--format", "json").json()
 
 
 def use_for_two_weeks(department):
@@ -91,6 +101,7 @@ def main(version):
     with tempfile.TemporaryDirectory() as name, running_postgres() as server:
         scratch = Path(name)
         write_models(folder / "models", scratch)
+        write_aspect_model(folder / "aspects", scratch)
         sqlite = scratch / "foodwatch.db"
         write_views(str(sqlite), scratch, folder / "sqlite.json")
         (folder / "sqlite.db.gz").write_bytes(gzip.compress(sqlite.read_bytes()))

@@ -9,7 +9,7 @@ import pytest
 
 from foodwatch.models import registry
 from foodwatch.models.bundle import ModelBundle
-from tests.released.snapshot import KEPT, PURGED, RELEASES, TEXTS, rows_of
+from tests.released.snapshot import KEPT, PURGED, RELEASES, TEXTS, aspect_ratings, rows_of
 from tests.support.department import SICK, Department, review
 from tests.support.programs import require
 
@@ -69,3 +69,9 @@ def test_a_released_model_keeps_its_name_and_its_scores(folder):
         assert prediction.score == pytest.approx(before["score"], abs=0.01)
         for sentence, was in zip(prediction.sentences, before["sentences"], strict=True):
             assert list(sentence) == pytest.approx(was, abs=0.01)
+
+
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda path: path.name)
+def test_a_released_aspect_model_keeps_its_ratings(folder):
+    expected = json.loads((folder / "aspects.json").read_bytes())
+    assert aspect_ratings(folder / "aspects") == [pytest.approx(row) for row in expected]
