@@ -1,6 +1,7 @@
 """APWeights' speed: its simplex step against a general solver, and fitting against the bag count.
 
-Run it from the repository's root: OMP_NUM_THREADS=1 python -m benchmarks.apweights_speed
+    OMP_NUM_THREADS=1 python benchmarks/apweights_speed.py
+
 The bags are random, and the times are CPU time.
 """
 
