@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # Most of the installed modules are never imported, so compiling them all only adds to the wait.
+# Python must then be free to cache those that are, or every start compiles them again.
+unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt
 
 .PHONY: demo test lint stack-test dictionary
