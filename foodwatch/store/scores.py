@@ -84,10 +84,16 @@ def _pending(coverage: Coverage) -> Select[Any, Any]:
         scored_by < len(coverage.versions)
     )
     own_text = texts.alias("own_text")
+    has_text = exists().where(
+        own_text.c.review_key == reviews.c.review_key,
+        # Naming the reading makes SQLite look at that first, and so at few texts.
+        own_text.c.text_version == func.coalesce(readings.c.text_version, reviews.c.text_version),
+        own_text.c.text.is_not(None),
+    )
     return (
         select(reviews.c.review_key, reviews.c.text_version)
         .outerjoin(readings, same_text(reviews, readings))
         .where(readings.c.review_key.is_(None) | (is_recent & is_outdated))
-        .where(exists().where(same_text(own_text, reviews), own_text.c.text.is_not(None)))
+        .where(has_text)
         .order_by(reviews.c.review_key)
     )

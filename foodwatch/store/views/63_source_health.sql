@@ -9,9 +9,12 @@ WITH stored AS (
     SELECT review_key, text_version FROM core_texts WHERE language <> 'en'
   )
   GROUP BY source
+), unscored AS MATERIALIZED (
+  -- Or SQLite visits every review in order of source, all over the file.
+  SELECT source, error FROM unscored_reviews
 ), backlog AS (
   SELECT source, count(*) - count(error) AS n_unscored, count(error) AS n_set_aside
-  FROM unscored_reviews GROUP BY source
+  FROM unscored GROUP BY source
 )
 SELECT s.source, s.first_seen_at, s.last_arrived_at, s.due_at, s.last_rows, s.usual_rows,
        coalesce(s.due_at < {utc_now}, FALSE) AS is_late, s.last_rows = 0 AS is_empty, s.is_small,
