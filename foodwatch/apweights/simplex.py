@@ -38,7 +38,8 @@ def simplex_weights(bags: FeatureBags, scores: Floats, targets: Floats, penalty:
 
     weights = np.empty(len(scores))
     weights[order] = np.maximum(is_used / counts[owners] + slopes[owners] * deviations, 0)
-    return np.asarray(weights / bags.sum(weights)[owners])
+    weights /= bags.sum(weights)[owners]
+    return weights
 
 
 def _support(bags: FeatureBags, ranked: Floats, goals: Floats, penalty: float) -> NDArray[np.bool_]:
@@ -47,7 +48,7 @@ def _support(bags: FeatureBags, ranked: Floats, goals: Floats, penalty: float) -
 
     def running_sum(values: Floats) -> Floats:
         totals = np.cumsum(np.r_[0.0, values])
-        return totals[1:] - totals[starts]
+        return np.asarray(totals[1:] - totals[starts])
 
     counts = np.arange(len(ranked)) - starts + 1
     means = running_sum(ranked) / counts
