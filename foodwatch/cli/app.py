@@ -97,3 +97,4 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(1)
     finally:
         logger.removeHandler(progress)
+        logger.setLevel(logging.NOTSET)
