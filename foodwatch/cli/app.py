@@ -1,5 +1,7 @@
 """The `foodwatch` command."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -83,6 +85,10 @@ class _ProgressFormatter(logging.Formatter):
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # The models' libraries hold a great many objects. Walking them, again and again and at exit,
+    # would take a sixth of a day's run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # an emoji on a legacy console
     progress = logging.StreamHandler(sys.stderr)
