@@ -4,6 +4,7 @@ BIN := .venv/bin
 # Python must then be free to cache those that are, or every start compiles them again.
 unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt
+UV := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 
 .PHONY: demo test lint stack-test dictionary
 
@@ -26,17 +27,16 @@ stack-test: .venv/development
 dictionary: .venv/product
 	$(BIN)/python -m foodwatch.store.dictionary > docs/data-dictionary.md
 
-# Torch goes first and alone, so that no other package's range can pull in a different build.
+# Torch goes first, so that no other package's range can pull in a different build.
 .venv/torch: constraints.txt
-	@echo "Installing into .venv; the first time, this takes a few minutes."
+	@echo "Installing into .venv; the first time, this can take a few minutes."
 	$(PYTHON) -m venv .venv
-	$(PIP) torch
+	$(PIP) torch uv
 	touch $@
 
-.venv/product: .venv/torch pyproject.toml
-	$(PIP) --editable '.[postgres,train,web]'
-	touch $@
-
-.venv/development: .venv/torch pyproject.toml
-	$(PIP) --editable '.[dev]'
+.venv/product: EXTRAS = postgres,train,web
+.venv/development: EXTRAS = dev
+# uv takes seconds where pip takes minutes, but only pip reads a department's own pip settings.
+.venv/product .venv/development: .venv/torch pyproject.toml
+	$(UV) --editable '.[$(EXTRAS)]' || $(PIP) --editable '.[$(EXTRAS)]'
 	touch $@ .venv/product
