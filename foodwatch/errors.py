@@ -11,3 +11,10 @@ class FileRefusedError(FoodwatchError):
 
 class IncompleteFileError(FileRefusedError):
     """An input file ends early, perhaps because it is still being copied."""
+
+
+def missing_extra(purpose: str, extra: str) -> FoodwatchError:
+    return FoodwatchError(
+        f"{purpose} needs the `{extra}` extra: in foodwatch's folder, run "
+        f'`pip install ".[{extra}]"`.'
+    )

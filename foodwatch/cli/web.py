@@ -9,7 +9,7 @@ import typer
 
 from foodwatch.cli.common import Db, OutputFormat, current_user, workspace_at
 from foodwatch.cli.output import Format, print_rows, safe_line
-from foodwatch.errors import FoodwatchError
+from foodwatch.errors import missing_extra
 
 accounts_app = typer.Typer(help="Who may open the triage pages.", no_args_is_help=True)
 
@@ -76,8 +76,5 @@ def _read_password() -> str:
 
 
 def _require_web_extra() -> None:
-    if missing := [module for module in _WEB_EXTRA if find_spec(module) is None]:
-        raise FoodwatchError(
-            f"The triage pages need {', '.join(missing)}: install foodwatch with the `web` extra, "
-            'as in `pip install ".[web]"`.'
-        )
+    if not all(map(find_spec, _WEB_EXTRA)):
+        raise missing_extra("This command", "web")

@@ -15,7 +15,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from foodwatch.errors import FileRefusedError, FoodwatchError
+from foodwatch.errors import FileRefusedError, FoodwatchError, missing_extra
 from foodwatch.ingest.limits import MIB
 from foodwatch.ingest.names import is_clutter, reason_to_skip, snapshot_date
 from foodwatch.text.cleaning import storable
@@ -104,11 +104,10 @@ def find_files(location: str) -> list[InputFile]:
             filesystem, key = LocalFileSystem(), _absolute(location)
         files = [_input_file(filesystem, entry) for entry in _list(filesystem, key)]
     except ImportError as error:
-        is_extra = location.startswith(("s3://", *_WEB))
-        advice = "pip install 'foodwatch[s3]'" if is_extra else str(error)
-        raise FoodwatchError(
-            f"{shown_location(location)}: reading it needs another package: {advice}"
-        ) from error
+        reading = f"{shown_location(location)}: reading it"
+        if location.startswith(("s3://", *_WEB)):
+            raise missing_extra(reading, "s3") from error
+        raise FoodwatchError(f"{reading} needs another package: {error}") from error
     except Exception as error:  # Each fsspec backend has exceptions of its own.
         raise FoodwatchError(_cannot_reach(location, error)) from error
     unknown = datetime.max.replace(tzinfo=UTC)

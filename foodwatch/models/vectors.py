@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from foodwatch.errors import FoodwatchError
+from foodwatch.errors import FoodwatchError, missing_extra
 from foodwatch.models.neural.pretrained import VECTOR_SCALE, Pretrained, principal_components
 from foodwatch.text.tokens import words as split_words
 
@@ -83,9 +83,7 @@ def _gensim_models() -> Any:
     try:
         from gensim import models
     except ImportError as error:
-        raise FoodwatchError(
-            "word2vec needs more packages: pip install 'foodwatch[train]'."
-        ) from error
+        raise missing_extra("word2vec", "train") from error
     # It reports every second of its work at the level that our own progress uses.
     logging.getLogger("gensim").setLevel(logging.ERROR)
     return models

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError
 
-from foodwatch.errors import FoodwatchError
+from foodwatch.errors import FoodwatchError, missing_extra
 
 # SQLite has one writer at a time, and a large file is loaded in one transaction.
 _SQLITE_WAIT_SECONDS = 1800
@@ -124,9 +124,7 @@ def _postgres_engine(url: URL) -> Engine:
     try:
         return create_engine(url.set(query=query), pool_pre_ping=True, hide_parameters=True)
     except ImportError:
-        raise FoodwatchError(
-            "PostgreSQL needs its driver: install foodwatch with the `postgres` extra."
-        ) from None
+        raise missing_extra("PostgreSQL", "postgres") from None
 
 
 def _sqlite_engine(url: URL) -> Engine:

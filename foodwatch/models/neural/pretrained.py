@@ -7,7 +7,7 @@ import torch
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from foodwatch.errors import FoodwatchError
+from foodwatch.errors import FoodwatchError, missing_extra
 
 if TYPE_CHECKING:
     from transformers import PreTrainedModel
@@ -25,9 +25,7 @@ class Pretrained:
         try:
             from transformers import AutoModel, AutoTokenizer
         except ImportError as error:
-            raise FoodwatchError(
-                "A pretrained encoder needs more packages: pip install 'foodwatch[train]'."
-            ) from error
+            raise missing_extra("A pretrained encoder", "train") from error
         try:
             encoder = AutoModel.from_pretrained(base, dtype=torch.float32)
             tokenizer = AutoTokenizer.from_pretrained(base).backend_tokenizer
