@@ -6,7 +6,7 @@ unexport PYTHONDONTWRITEBYTECODE
 PIP := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt
 UV := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt
 
-.PHONY: demo test lint stack-test dictionary
+.PHONY: demo test lint stack-test install-test dictionary
 
 demo: .venv/product
 	$(BIN)/foodwatch demo
@@ -23,6 +23,9 @@ lint: .venv/development
 
 stack-test: .venv/development
 	$(BIN)/pytest tests/dags/test_celery_stack.py
+
+install-test:
+	PYTHON=$(PYTHON) .ci/install-test
 
 dictionary: .venv/product
 	$(BIN)/python -m foodwatch.store.dictionary > docs/data-dictionary.md
