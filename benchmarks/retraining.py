@@ -1,6 +1,6 @@
 """Does retraining learn a department's own definition, and does it do harm where there is none?
 
-    python benchmarks/retraining.py DATA
+    python benchmarks/retraining.py DATA/illness
 
 The starter's validation businesses are cut in two. In one half a simulated department judges every
 flag and audits a sample of the rest, and the starter is adapted to those verdicts, unweighted as in
